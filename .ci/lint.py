@@ -1,0 +1,125 @@
+"""Checks every source file, or the files named. `./run lint` starts it.
+
+clang-tidy spends most of its time parsing Qt and LibTorch, so each precompiled header of the build is made again
+for Clang, and a file is skipped while it, the project headers it includes and its flags are as they were when it
+last passed.
+"""
+
+import argparse
+import fcntl
+import hashlib
+import json
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass
+class Unit:
+    source: Path
+    flags: list[str]
+    precompiled: Path | None
+
+
+def passes(*command: str | Path) -> bool:
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).replace(str(ROOT), "").encode()).hexdigest()[:32]
+
+
+def read_unit(entry: dict[str, str]) -> Unit:
+    compiler, *words = shlex.split(entry["command"])
+    prefix = Path(compiler).parent.parent
+    target = "x86_64-conda-linux-gnu"
+    flags = [f"--target={target}", f"--gcc-toolchain={prefix}", f"--sysroot={prefix}/{target}/sysroot", "-fPIC"]
+    precompiled = None
+    for before, word in zip(["", *words], words, strict=False):
+        if before == "-include":
+            precompiled = Path(word)
+        elif before == "-isystem":
+            flags.append("-isystem" + word)
+        elif word.startswith(("-D", "-I", "-std=")):
+            flags.append(word)
+    return Unit(Path(entry["file"]), flags, precompiled)
+
+
+def with_headers(source: Path) -> list[Path]:
+    found = [source]
+    for file in found:
+        named = (ROOT / name for name in re.findall(r'#include "(.+?)"', file.read_text()))
+        found += [header for header in named if header.exists() and header not in found]
+    return found
+
+
+def clang_header(header: Path, flags: list[str], cache: Path) -> Path:
+    flags = [flag for flag in flags if str(ROOT) not in flag]
+    text = header.read_text()
+    source = cache / f"{digest(text, *flags)}.h"
+    output = source.with_suffix(".pch")
+    with source.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not output.exists():
+            source.write_text(text)
+            options = ["-x", "c++-header", "-fpch-instantiate-templates", "-w"]
+            passes("clang++", *flags, *options, source, "-o", output)
+    return output
+
+
+def tidy(unit: Unit, cache: Path) -> bool:
+    texts = [file.read_text() for file in [ROOT / ".clang-tidy", *with_headers(unit.source)]]
+    stamp = cache / f"{digest(*texts, *unit.flags)}.passed"
+    if stamp.exists():
+        return True
+    header = ["-include-pch", str(clang_header(unit.precompiled, unit.flags, cache))] if unit.precompiled else []
+    if not passes("clang-tidy", "--quiet", unit.source, "--", *unit.flags, *header):
+        return False
+    stamp.touch()
+    return True
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("files", nargs="*", type=Path)
+    args = parser.parse_args()
+    args.cache.mkdir(parents=True, exist_ok=True)
+
+    listed = subprocess.check_output(["git", "ls-files", "-co", "--exclude-standard"], cwd=ROOT, text=True)
+    named = [file.resolve() for file in args.files] or [ROOT / name for name in listed.splitlines()]
+    files = [file for file in named if file.is_file()]
+    cpp = [file for file in files if file.suffix in (".cpp", ".h")]
+    python = [file for file in files if file.suffix == ".py"]
+    typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    shell = [file for file in files if file.suffix == ".sh" or file.name == "run"]
+    checks = [
+        (["clang-format", "--dry-run", "--Werror"], cpp),
+        (["ruff", "check"], python),
+        (["ruff", "format", "--check"], python),
+        (["mypy", "--strict"], typed),
+        (["shellcheck", "-x"], shell),
+    ]
+    results = [passes(*command, *group) for command, group in checks if group]
+
+    entries = json.loads((args.build / "compile_commands.json").read_text())
+    units = {entry["file"]: read_unit(entry) for entry in entries if Path(entry["file"]) in cpp}
+    with ThreadPoolExecutor(args.jobs) as pool:
+        results += pool.map(lambda unit: tidy(unit, args.cache), units.values())
+    print(f"lint: {len(files)} files, {len(units)} through clang-tidy, {results.count(False)} checks failed")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(Outspan VERSION 0.1.0 LANGUAGES CXX)
+
+option(OUTSPAN_STUDIO "Build the window, which needs Qt" ON)
+option(OUTSPAN_ENGINE "Build the engine and the command line, which need LibTorch" ON)
+option(OUTSPAN_TESTS "Build the tests, which need Qt Test" ${OUTSPAN_STUDIO})
+option(OUTSPAN_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Libraries and programs get the same flags, so they can share precompiled headers.
+add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${OUTSPAN_WERROR}>:-Werror>)
+
+include(packaging/cmake/helpers.cmake)
+
+add_subdirectory(core)
+if(OUTSPAN_STUDIO)
+  find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
+  add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+if(OUTSPAN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+# The programs find their resources at ../share/outspan, in the build folder as after installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/outspan SYMBOLIC)
+install(DIRECTORY resources/ DESTINATION share/outspan)

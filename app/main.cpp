@@ -1,0 +1,41 @@
+#include <iostream>
+
+#include "app/command.h"
+#include "app/terminal.h"
+#include "core/base/error.h"
+#include "core/base/install.h"
+
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, bad_input = 2, interrupted = 3 };
+
+int report(const std::exception& error, ExitStatus status) {
+  outspan::clear_progress();
+  std::cerr << "outspan: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace outspan;
+  CLI::App program("Train and compare question-answering models outside their training domain.", "outspan");
+  program.set_version_flag("--version", "outspan " + version());
+  program.require_subcommand(1);
+  program.option_defaults()->always_capture_default();
+  program.footer("Exit status: 0 done, 1 failed, 2 bad input, 3 interrupted.");
+  add_commands(program);
+  try {
+    program.parse(argc, argv);
+    if (!std::cout.flush()) throw Error("Standard output cannot be written; check the free disk space.");
+    return done;
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? done : bad_input;
+  } catch (const Interrupted& error) {
+    return report(error, ExitStatus::interrupted);
+  } catch (const InputError& error) {
+    return report(error, bad_input);
+  } catch (const std::exception& error) {
+    return report(error, failed);
+  }
+}

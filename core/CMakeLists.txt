@@ -1,0 +1,38 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(CURL REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(reproc++ REQUIRED)
+find_package(Threads REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+
+# One library a folder. Each links only the layer below it, so a call upwards does not link.
+function(outspan_layer name)
+  outspan_sources(sources ${name})
+  add_library(outspan_${name} STATIC ${sources} ${OUTSPAN_EMPTY_SOURCE})
+  target_link_libraries(outspan_${name} ${ARGN})
+endfunction()
+
+outspan_layer(base PUBLIC nlohmann_json::nlohmann_json Threads::Threads PRIVATE OpenSSL::Crypto)
+target_include_directories(outspan_base PUBLIC ${PROJECT_SOURCE_DIR})
+outspan_precompile(outspan_base)
+set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS OUTSPAN_VERSION="${PROJECT_VERSION}")
+
+outspan_layer(text PUBLIC outspan_base PRIVATE ${UTF8PROC_LIBRARY})
+outspan_layer(data PUBLIC outspan_text PRIVATE CURL::libcurl ZLIB::ZLIB)
+outspan_layer(analysis PUBLIC outspan_data)
+outspan_layer(experiment PUBLIC outspan_analysis PRIVATE reproc++)
+outspan_layer(store PUBLIC outspan_experiment PRIVATE SQLiteCpp)
+foreach(name text data analysis experiment store)
+  target_precompile_headers(outspan_${name} REUSE_FROM outspan_base)
+endforeach()
+
+if(OUTSPAN_ENGINE)
+  find_package(Torch 2.10 REQUIRED)
+  find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
+  set_target_properties(torch PROPERTIES IMPORTED_GLOBAL TRUE)
+  outspan_layer(engine PUBLIC outspan_experiment PRIVATE torch ${SENTENCEPIECE_LIBRARY})
+  outspan_precompile(outspan_engine <ATen/ATen.h> <ATen/Parallel.h> <torch/csrc/autograd/autograd.h>
+    <torch/csrc/autograd/custom_function.h>)
+endif()

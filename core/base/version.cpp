@@ -1,0 +1,9 @@
+#include "core/base/install.h"
+
+namespace outspan {
+
+std::string version() {
+  return OUTSPAN_VERSION;
+}
+
+}  // namespace outspan

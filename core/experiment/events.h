@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/analysis/prediction.h"
+#include "core/base/files.h"
+
+// A step tells the window what it is doing by appending lines of JSON to events.jsonl in its folder.
+
+namespace outspan {
+
+// Work begins or resumes. Updates and evaluations already logged after `update` were lost with their weights and
+// will be logged again, so a reader drops them.
+struct Started {
+  std::int64_t update = 0;
+  std::string device;
+};
+
+struct Updated {
+  std::int64_t update = 0;  // counts from 1
+  std::int64_t total = 0;
+  std::optional<double> qa_loss;
+  std::optional<double> mlm_loss;
+  double lr = 0;
+  double tokens_per_s = 0;
+  std::int64_t memory = 0;  // bytes in use on the device
+};
+
+struct Evaluated {
+  std::int64_t update = 0;
+  std::string data;  // Evaluation::key: in a workspace, the id of the step that holds the questions
+  std::string dataset;
+  std::int64_t questions = 0;  // that have labels
+  std::optional<double> em;    // absent without labels, and for masked LM alone
+  std::optional<double> f1;
+  std::optional<double> mlm_loss;
+  Decoder decoder = Decoder::standard;
+  std::string predictions;  // a file, relative to the log's folder; empty for masked LM alone
+};
+
+struct Progressed {
+  std::string activity;
+  std::int64_t done = 0;
+  std::int64_t total = 0;
+  std::optional<double> seconds_left;
+};
+
+struct Noted {
+  std::string text;
+  bool warning = false;
+};
+
+// Work ends for now. A step that was resumed has several; its time is their sum.
+struct Stopped {
+  double seconds = 0;
+  std::string failure;  // cause and remedy; empty if it finished or was interrupted
+};
+
+using Event = std::variant<Started, Updated, Evaluated, Progressed, Noted, Stopped>;
+
+Path event_log(const Path& folder);
+
+void append_event(const Path& folder, const Event& event);
+
+struct EventBatch {
+  std::vector<Event> events;
+  std::uintmax_t offset = 0;  // where to go on reading
+};
+
+// The whole lines from `offset` on. A line that a crash cut short is passed over; a missing log is empty.
+EventBatch read_events(const Path& folder, std::uintmax_t offset = 0);
+
+// A log with what was lost dropped and repeats merged, in order of update.
+struct History {
+  std::vector<Updated> updates;
+  std::vector<Evaluated> evaluations;
+  double seconds = 0;
+};
+
+History read_history(const Path& folder);
+
+}  // namespace outspan

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/json.h"
+#include "core/experiment/settings.h"
+
+// What an experiment expands to, as its readers see it. Scores and answers are found through logs: a log is a folder
+// below the workspace's steps/ that holds events.jsonl, such as "1f3a…" or "1f3a…/trial-2".
+
+namespace outspan {
+
+using StepId = std::string;  // also the name of its folder and of its log
+
+enum class StepKind { data, split, augment, train, search, predict, select, average, ensemble };
+inline Names names_of(StepKind) {
+  return {"data", "split", "augment", "train", "search", "predict", "select", "average", "ensemble"};
+}
+
+struct PlannedStep {
+  StepId id;
+  StepKind kind = StepKind::data;
+  std::string title;  // "Train tuned on race (lr 3e-05)"
+  std::vector<StepId> needs;
+  // Rough sizes, for estimates of time and disk.
+  std::int64_t train_tokens = 0;
+  std::int64_t predict_tokens = 0;
+  int models_kept = 0;
+  std::string base_model;  // the Hub name or folder that its weights descend from
+};
+
+// Which questions chose a model's settings and stopping step.
+enum class Selection { none, carved, reported };
+inline Names names_of(Selection) {
+  return {"none", "carved", "reported"};
+}
+
+// Questions that are evaluated on. data_file(steps, id) holds them.
+struct PlannedData {
+  StepId id;
+  std::string dataset;  // "race"
+  std::string split;    // its group in the experiment file: "ood_val"
+  bool carved = false;  // cut from training data to select on; never reported
+};
+
+// One training run, and so one curve for each dataset that it is evaluated on.
+struct Trial {
+  std::string log;
+  std::string model;
+  int stage = 0;
+  std::string tuned_on;  // the dataset, in a per-dataset stage
+  std::string label;     // the swept settings but the seed: "lr 3e-05"; empty outside a sweep
+  TrainSettings settings;
+  std::vector<StepId> start;  // predict steps whose evaluations are this trial's step 0
+  StepId selector;            // read_choice() of this step says which trial and update won; empty if none selects
+};
+
+// A model's final answers on one dataset: the one evaluation in the log `answers`.
+struct PlannedResult {
+  std::string model;                  // as named in the experiment
+  std::optional<std::uint64_t> seed;  // only if the model has several
+  StepId data;
+  StepId answers;
+  Selection selection = Selection::none;
+  std::vector<std::string> trials;  // logs of the training that led to it, in order of stage
+  std::vector<StepId> members;      // an ensemble's members' `answers`
+
+  // Unique among the results on a dataset: "tuned" or "tuned (seed 2)".
+  std::string label() const { return seed ? strf("{} (seed {})", model, *seed) : model; }
+};
+
+struct PublishedScore {
+  double em = 0;
+  double f1 = 0;
+};
+
+struct Published {
+  std::string source;                            // "Paper 1, Table 3"
+  std::map<std::string, PublishedScore> scores;  // pooled, by split
+};
+
+struct Plan {
+  std::string name;
+  double scale = 1;                // below 1, only that share of the training data was used
+  bool course_data = false;        // trains on as many questions as the course's files hold, as published scores did
+  std::vector<PlannedStep> steps;  // each after those it needs
+  std::vector<PlannedData> data;
+  std::vector<Trial> trials;
+  std::vector<PlannedResult> results;
+  std::map<std::string, Published> published;  // by model
+  std::map<StepId, Json> specs;                // what each step's step.json holds; not kept by save_plan
+};
+
+void save_plan(const Plan& plan, const Path& file);
+Plan load_plan(const Path& file);
+
+}  // namespace outspan

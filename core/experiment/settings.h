@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/analysis/prediction.h"
+#include "core/base/names.h"
+
+namespace outspan {
+
+enum class Method { qa, mlm, mlm_qa, mlm_qalt, fomaml, maml, reptile };
+inline Names names_of(Method) {
+  return {"qa", "mlm", "mlm-qa", "mlm-qalt", "fomaml", "maml", "reptile"};
+}
+
+enum class Order { shuffled, length, rarity };
+inline Names names_of(Order) {
+  return {"shuffled", "length", "rarity"};
+}
+
+enum class Decay { constant, linear, cosine };
+inline Names names_of(Decay) {
+  return {"constant", "linear", "cosine"};
+}
+
+enum class Masking { all_mask, bert };
+inline Names names_of(Masking) {
+  return {"all-mask", "80-10-10"};
+}
+
+enum class TaskSampling { uniform, proportional };
+inline Names names_of(TaskSampling) {
+  return {"uniform", "proportional"};
+}
+
+// Everything that decides a training run's weights and curve. The defaults are the papers'; fields.h explains each.
+struct TrainSettings {
+  Method method = Method::qa;
+  double lr = 3e-5;
+  double epochs = 3;
+  std::optional<std::int64_t> steps;
+  int batch_size = 16;
+  std::uint64_t seed = 42;
+  Order order = Order::shuffled;
+  std::optional<std::int64_t> eval_every;
+
+  int accumulate = 1;
+  double warmup = 0;
+  Decay decay = Decay::constant;
+  double weight_decay = 0;
+  std::optional<double> clip;
+  std::optional<double> dropout;
+  int max_length = 384;
+  int overlap = 128;
+
+  double mask_share = 0.15;
+  Masking masking = Masking::all_mask;
+  std::string mlm_head;
+
+  double inner_lr = 3e-3;
+  int inner_steps = 1;
+  int tasks = 1;
+  TaskSampling task_sampling = TaskSampling::uniform;
+
+  bool operator==(const TrainSettings&) const = default;
+};
+
+struct PredictSettings {
+  Decoder decoder = Decoder::standard;
+  int max_length = 384;
+  int overlap = 128;
+  int candidates = 20;
+
+  bool operator==(const PredictSettings&) const = default;
+};
+
+}  // namespace outspan

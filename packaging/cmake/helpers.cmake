@@ -1,0 +1,19 @@
+# Every source file below FOLDER, so that a new file needs no edit to the build.
+function(outspan_sources variable folder)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+set(OUTSPAN_COMMON_HEADERS
+  <algorithm> <chrono> <filesystem> <format> <fstream> <functional> <map> <memory> <numeric> <optional> <random>
+  <ranges> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector> <nlohmann/json.hpp>)
+
+# Precompiles the common headers and any others named. The option lets ccache store what uses them.
+function(outspan_precompile target)
+  target_precompile_headers(${target} PRIVATE ${OUTSPAN_COMMON_HEADERS} ${ARGN})
+endfunction()
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+
+# An empty source, for a target that exists to own a precompiled header.
+set(OUTSPAN_EMPTY_SOURCE ${PROJECT_BINARY_DIR}/empty.cpp)
+file(CONFIGURE OUTPUT ${OUTSPAN_EMPTY_SOURCE} CONTENT "")

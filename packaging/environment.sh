@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Creates conda-forge environments from the lists in this folder. Sourced by `run`.
+
+cache=${OUTSPAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/outspan}
+
+fail() {
+  echo "run: $*" >&2
+  exit 1
+}
+
+fetch_micromamba() {
+  local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
+  local sha256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "Outspan builds on x86-64 Linux only."
+  mkdir -p "$cache"
+  echo "Fetching micromamba..." >&2
+  curl -fsSL --retry 3 -o "$1.part" "$url" || wget -q -O "$1.part" "$url" ||
+    fail "micromamba could not be downloaded; connect to the network, or put micromamba, mamba or conda on PATH."
+  if ! sha256sum --check --status <<<"$sha256  $1.part"; then
+    rm -f "$1.part"
+    fail "the downloaded micromamba has the wrong checksum; try again, or put micromamba, mamba or conda on PATH."
+  fi
+  chmod +x "$1.part"
+  mv "$1.part" "$1"
+}
+
+find_installer() {
+  local name
+  for name in micromamba mamba conda; do
+    type -P "$name" && return
+  done
+  [[ -x $cache/micromamba ]] || fetch_micromamba "$cache/micromamba"
+  echo "$cache/micromamba"
+}
+
+# ensure_environment NAME LIST... sets $prefix. The folder is named after the lists' contents, so a changed pin
+# makes a new environment and checkouts with equal pins share one.
+ensure_environment() {
+  local name=$1 packages installer
+  shift
+  mapfile -t packages < <(grep -hv '^#' "$@")
+  prefix=$cache/$name-$(sha256sum <<<"${packages[*]}" | cut -c1-8)
+  [[ -e $prefix/.complete ]] && return
+  installer=$(find_installer) || exit 1
+  mkdir -p "$cache"
+  (
+    flock 9
+    [[ -e $prefix/.complete ]] && exit
+    echo "Creating the $name environment in $prefix..." >&2
+    rm -rf "$prefix"
+    # The override lets the CUDA packages solve on a login node that has no GPU.
+    CONDA_OVERRIDE_CUDA=13.0 "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2 </dev/null && touch "$prefix/.complete"
+  ) 9>"$cache/environment.lock" ||
+    fail "the environment could not be created; check the network and the free space in $cache, then run again."
+}

@@ -1,0 +1,59 @@
+find_package(Qt6 6.8 REQUIRED COMPONENTS Test)
+
+# Tests are compiled more often than they are run, and their time goes into the code that they call.
+add_compile_options(-O0)
+add_compile_definitions(QT_NO_KEYWORDS)
+
+outspan_sources(sources support)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC outspan_base Qt6::Test)
+outspan_precompile(test_support <QtCore> <QTest>)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS OUTSPAN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+# One program for FOLDER, and one CTest entry for each *_test.cpp in it: engine/trainer_test.cpp is engine.trainer.
+function(outspan_tests folder)
+  outspan_sources(sources ${folder})
+  add_executable(${folder}_tests ${sources} ${OUTSPAN_EMPTY_SOURCE})
+  set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source ${sources})
+    string(REGEX REPLACE ".*/(.*)_test\\.cpp" "\\1" name ${source})
+    add_test(NAME ${folder}.${name} COMMAND ${folder}_tests ${name})
+    # Tests run side by side, and OpenMP's idle threads would spin against each other.
+    set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
+      ENVIRONMENT "QT_QPA_PLATFORM=offscreen;OMP_NUM_THREADS=1")
+  endforeach()
+endfunction()
+
+foreach(layer base text data analysis experiment store)
+  outspan_tests(${layer} outspan_${layer})
+  target_precompile_headers(${layer}_tests REUSE_FROM test_support)
+endforeach()
+
+if(OUTSPAN_ENGINE)
+  outspan_tests(engine outspan_engine torch)
+  outspan_precompile(engine_tests <QTest> <ATen/ATen.h>)
+
+  outspan_tests(app outspan_store)
+  target_precompile_headers(app_tests REUSE_FROM test_support)
+  add_dependencies(app_tests outspan)
+endif()
+
+if(OUTSPAN_STUDIO AND OUTSPAN_ENGINE)
+  outspan_tests(ui outspan_ui)
+  outspan_precompile(ui_tests <QtWidgets> <QTest>)
+  add_dependencies(ui_tests outspan)
+endif()
+
+if(OUTSPAN_STUDIO)
+  # benchmarks/NAME.cpp becomes the program NAME_benchmark.
+  file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+  foreach(source ${benchmarks})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name}_benchmark ${source})
+    target_compile_options(${name}_benchmark PRIVATE -Og)
+    target_link_libraries(${name}_benchmark PRIVATE outspan_ui)
+    target_precompile_headers(${name}_benchmark REUSE_FROM outspan_ui)
+  endforeach()
+endif()
