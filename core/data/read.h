@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/files.h"
+#include "core/base/reporter.h"
+#include "core/data/check.h"
+#include "core/data/dataset.h"
+
+// Reads SQuAD JSON, MRQA and Hugging Face rows, CSV and TSV, gzipped or not. Bad input throws InputError.
+
+namespace outspan {
+
+// The file itself, or a folder's data files sorted by name, less hidden files, notes and subfolders. Never empty.
+std::vector<Path> list_data_files(const Path& path);
+
+// The file's name less its data extensions: "DuoRC-val.jsonl.gz" gives "DuoRC-val", "xquad.en.json" "xquad.en".
+std::string dataset_name(const Path& file);
+
+struct CheckedDataset {
+  Dataset dataset;
+  DataReport report;
+};
+
+// With every repair and fault listed.
+CheckedDataset check_dataset(const Path& file);
+// As check_dataset, for the bytes of that file.
+CheckedDataset parse_dataset(std::string_view bytes, const Path& file);
+
+// Warns once for each kind of problem found.
+Dataset read_dataset(const Path& file, const Reporter& reporter = {});
+
+// Every file of these files and folders. Files that would share a name get their folder's too: "train/squad".
+std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter = {});
+
+}  // namespace outspan

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/data/dataset.h"
+#include "core/text/wordpiece.h"
+
+namespace outspan {
+
+struct WindowShape {
+  int max_length = 384;  // tokens, the question and the special ones included
+  int overlap = 128;     // passage tokens that neighbours share; less where a long question leaves too little room
+};
+
+// [CLS] question [SEP] part of the passage [SEP], or [CLS] part of the passage [SEP] for masked LM.
+// A position counts tokens from the [CLS], which is 0.
+struct Window {
+  std::uint32_t question = 0;     // index into Dataset::questions; 0 in a passage-only window
+  std::uint32_t passage = 0;      // index into Dataset::passages
+  std::uint32_t first_token = 0;  // index among the passage's tokens of the first one here
+  std::uint16_t passage_at = 0;   // position of that token
+  std::uint16_t passage_size = 0;
+  std::uint16_t start = 0;  // positions of the answer's first and last token; both 0 unless all of it is here
+  std::uint16_t end = 0;
+
+  int length() const { return passage_at + passage_size + 1; }
+  bool operator==(const Window&) const = default;
+};
+
+// Questions that training leaves out, or cannot learn an answer from.
+struct WindowCounts {
+  std::size_t unlabelled = 0;  // left out
+  std::size_t unplaced = 0;    // left out: no answer of theirs is in the passage
+  std::size_t unfit = 0;       // the answer lies whole in no window, so every window is labelled [CLS]
+};
+
+// A dataset cut into overlapping windows. Each passage is tokenized and stored once; a window only points into it.
+// Windows come in the order of their questions, then of the passage. The dataset need not outlive this object.
+class Windows {
+ public:
+  enum class Use {
+    training,    // questions with a placed answer (the first is the label), and unanswerable ones
+    prediction,  // every question has at least one window, even over an empty passage
+    passages,    // no questions: each distinct passage text that has tokens, for masked LM
+  };
+
+  // Tokenizes on all cores. Throws InputError if the overlap leaves no room in the length.
+  Windows(const Dataset& dataset, const WordPiece& tokenizer, WindowShape shape, Use use);
+
+  std::size_t size() const { return windows_.size(); }
+  const Window& operator[](std::size_t index) const { return windows_[index]; }
+  std::span<const Window> all() const { return windows_; }
+  const WindowCounts& counts() const { return counts_; }
+
+  // Adds the window's length() ids to `ids`. BERT's token type is 1 from `passage_at` on, if there is a question.
+  void append_ids(const Window& window, std::vector<TokenId>& ids) const;
+  // Where the window's passage tokens lie in the passage's text; element 0 is position `passage_at`.
+  std::span<const Span> spans(const Window& window) const;
+  // All of a passage's tokens, for ordering by length or rarity.
+  std::span<const TokenId> passage_ids(std::uint32_t passage) const;
+
+ private:
+  void add_windows(Window window, WindowShape shape);
+  void label(std::size_t first_window, Span answer);
+
+  SpecialIds special_;
+  std::vector<Tokens> passages_;
+  std::vector<std::vector<TokenId>> questions_;  // cut to 64 tokens, or half a window
+  std::vector<Window> windows_;
+  WindowCounts counts_;
+};
+
+}  // namespace outspan
