@@ -14,7 +14,7 @@ std::atomic<bool> stop_asked{false};
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) { stop_asked = true; };
     action.sa_flags = static_cast<int>(SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0));
     sigaction(signal, &action, nullptr);

@@ -18,9 +18,7 @@ std::string suggest(std::string_view word, const Names& choices);
 
 // An enum that users name declares `Names names_of(Enum)` beside it, in the order of its values.
 template <class Enum>
-concept NamedEnum = std::is_enum_v<Enum> && requires(Enum value) {
-  names_of(value);
-};
+concept NamedEnum = std::is_enum_v<Enum> && requires(Enum value) { names_of(value); };
 
 template <NamedEnum Enum>
 std::string name_of(Enum value) {
