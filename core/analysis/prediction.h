@@ -32,6 +32,7 @@ struct Prediction {
   std::vector<Candidate> candidates;  // best first; empty if the model gave no prediction
   std::vector<Vote> votes;            // of an ensemble's members
   bool ambiguous = false;             // imported text that occurs more than once in the passage
+  bool gold_out_of_reach = false;     // the decoder could not have given any gold span, whatever the logits
 
   bool missing() const { return candidates.empty(); }
   bool operator==(const Prediction&) const = default;

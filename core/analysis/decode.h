@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/analysis/prediction.h"
+#include "core/data/dataset.h"
+
+namespace outspan {
+
+// What a model says about one window: [CLS] question [SEP] passage tokens [SEP].
+struct WindowLogits {
+  std::span<const float> start;  // one for each token of the window
+  std::span<const float> end;
+  std::size_t passage_begin = 0;  // index of the first passage token in `start` and `end`
+  std::span<const Span> offsets;  // of this window's passage tokens, in the whole passage
+};
+
+struct DecodeOptions {
+  Decoder decoder = Decoder::standard;
+  int candidates = 20;
+  bool may_abstain = false;  // [CLS] competes as "no answer"; pass has_unanswerable(dataset)
+};
+
+// The best spans over all of a question's windows, each once, with probabilities from a softmax of their logit sums.
+// Without any span the answer is empty. The gold answers only set Prediction::gold_out_of_reach.
+Prediction decode(const Question& question, std::string_view passage, std::span<const WindowLogits> windows,
+                  const DecodeOptions& options);
+
+}  // namespace outspan

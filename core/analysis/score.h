@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/analysis/prediction.h"
+#include "core/data/dataset.h"
+
+namespace outspan {
+
+// SQuAD's normal form: lower case, no ASCII punctuation, no a/an/the, single spaces.
+std::string normalize_answer(std::string_view text);
+
+// Such a dataset is scored by SQuAD 2.0's rules, and any other by 1.1's.
+bool has_unanswerable(const Dataset& dataset);
+
+struct Match {
+  bool exact = false;
+  double f1 = 0;  // 0 to 1
+};
+
+// A labelled question's gold answers, normalised once so that many predictions can be scored.
+class Gold {
+ public:
+  Gold(const Question& question, bool squad2);
+  // Against the gold answer that suits it best.
+  Match match(std::string_view normalized) const;
+
+ private:
+  Names answers_;
+  bool squad2_;
+};
+
+// Sums over labelled questions. Adding pools them.
+struct Scores {
+  std::int64_t questions = 0;
+  std::int64_t missing = 0;  // of those, without a prediction: they score 0
+  double exact_sum = 0;
+  double f1_sum = 0;
+
+  // 0 to 100; 0 without questions.
+  double em() const { return questions ? 100 * exact_sum / static_cast<double>(questions) : 0; }
+  double f1() const { return questions ? 100 * f1_sum / static_cast<double>(questions) : 0; }
+  void add(Match match);
+  Scores& operator+=(const Scores& other);
+};
+
+Scores score(const Dataset& dataset, const Predictions& predictions);
+
+}  // namespace outspan

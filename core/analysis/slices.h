@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/analysis/comparison.h"
+
+namespace outspan {
+
+struct Slice {
+  std::string label;
+  std::string filter;  // picks these rows from those that were sliced
+  Rows rows;
+
+  // Too few questions for its score to be trusted.
+  bool small() const { return rows.size() < 30; }
+};
+
+enum class Facet { dataset, passage_length, answer_length, answer_position, question_word };
+inline Names names_of(Facet) {
+  return {"Dataset", "Passage length", "Answer length", "Answer position", "Question word"};
+}
+
+// The slices that hold any of the rows, in their natural order.
+std::vector<Slice> slice_by(const Comparison& comparison, Facet facet, std::span<const Row> rows);
+
+// Questions on which exactly the same models succeed.
+struct Pattern {
+  std::vector<bool> members;  // for each of the models
+  Slice slice;
+};
+
+// Which models got which labelled questions right, most frequent first.
+std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows);
+
+// In code points; 0 without rows.
+double mean_passage_length(const Comparison& comparison, std::span<const Row> rows);
+
+}  // namespace outspan
