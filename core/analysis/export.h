@@ -26,7 +26,7 @@ struct Excerpt {
   Names letters;  // likewise
 };
 
-Table excerpt_table(const Comparison& comparison, const Excerpt& excerpt);
+TextTable excerpt_table(const Comparison& comparison, const Excerpt& excerpt);
 
 // One page, with no script or outside file, that shows each passage with its highlights.
 std::string excerpt_html(const Comparison& comparison, const Excerpt& excerpt);
