@@ -24,6 +24,18 @@ CREATE TABLE runs (
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
+-- A question is known by its id and text, not by a run or a file, so its marks follow it wherever it appears.
+CREATE TABLE annotations (
+  question_id TEXT NOT NULL,
+  question TEXT NOT NULL,
+  starred INTEGER NOT NULL,
+  tags TEXT NOT NULL,                    -- a JSON list
+  note TEXT NOT NULL,
+  PRIMARY KEY (question_id, question)
+);
+
+CREATE TABLE slices (name TEXT PRIMARY KEY, filter TEXT NOT NULL);
+
 -- The index of steps/*/events.jsonl, which can be rebuilt.
 
 CREATE TABLE logs (

@@ -31,11 +31,13 @@ struct Colors {
 
 // Of the theme in force.
 const Colors& colors();
+const Colors& colors(bool dark);
 
 constexpr int series_colors = 8;
 
 // Colours that colour-blind readers can tell apart, for the theme in force. They repeat after eight.
 QColor series_color(int index);
+QColor series_color(int index, bool dark);
 
 // `share` of `color` over `ground`, opaque.
 QColor blend(const QColor& color, const QColor& ground, double share);
