@@ -9,7 +9,7 @@ namespace outspan {
 // Follows a workspace. One thread at a time may use it.
 class Monitor {
  public:
-  explicit Monitor(Workspace workspace);
+  explicit Monitor(const Workspace& workspace);
   ~Monitor();
 
   // Adopts run folders that the database lacks, indexes new events, and says how things stand.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -43,8 +44,8 @@ struct StepProgress {
   double seconds = 0;
   std::string device;
   std::string failure;
-  std::string activity;  // this and the rest only while it runs
-  double tokens_per_s = 0;
+  double tokens_per_s = 0;  // of its latest updates
+  std::string activity;     // this and the rest only while it runs
   std::int64_t memory = 0;
   std::optional<double> seconds_left;
   bool operator==(const StepProgress&) const = default;
@@ -76,8 +77,8 @@ struct Result {
   std::shared_ptr<const Plan> plan;
   const PlannedResult* planned = nullptr;
   const PlannedData* data = nullptr;
-  Evaluated score;  // without em and f1 if the questions have no labels
-  double train_seconds = 0;
+  Evaluated score;                    // without em and f1 if the questions have no labels
+  std::map<StepId, double> training;  // the seconds of each training step that led to it
 
   Path questions_file(const Workspace& workspace) const;
   Path predictions_file(const Workspace& workspace) const;

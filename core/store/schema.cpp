@@ -13,6 +13,7 @@ CREATE TABLE runs (
   archived INTEGER NOT NULL DEFAULT 0,
   position INTEGER,                      -- in the queue; NULL unless it waits there
   failure TEXT NOT NULL DEFAULT '',
+  claimed INTEGER NOT NULL DEFAULT 0,    -- work began and has not ended; only the run's lock says if it goes on
   revision INTEGER NOT NULL DEFAULT 0,   -- rises whenever work on it starts or ends
   host TEXT NOT NULL DEFAULT '',         -- the machine that last worked on it
   executor TEXT NOT NULL DEFAULT 'local',

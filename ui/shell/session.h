@@ -5,12 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/store/runs.h"
 #include "ui/theme/marks.h"
+
+class QThreadPool;
 
 namespace outspan {
 
@@ -41,7 +42,7 @@ struct CompareRequest {
   RunId run = 0;
   std::string split;
   std::vector<Model> models;
-  std::optional<Point> point;
+  std::vector<Point> points;  // one for each dataset; they share a label and show as one model
   std::string filter;
 };
 
@@ -68,8 +69,8 @@ class Session : public QObject {
   // Never null. It is empty until loaded(), and then renewed about twice a second.
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
   bool loaded() const { return loaded_; }
-  // Renews the snapshot without waiting for the next turn.
-  void refresh();
+  // Renews the snapshot without waiting for the next turn, and then calls `done`.
+  void refresh(std::function<void()> done = {});
 
   // Changes the workspace off the window's thread, then refreshes and calls `done`. Changes are made in order, even if
   // the window closes first, so `work` captures copies. An exception's message goes to report_error.
@@ -122,6 +123,7 @@ class Session : public QObject {
   class Poller;
 
   void accept(std::shared_ptr<const Snapshot> snapshot);
+  void change_in(QThreadPool& pool, std::function<void()> work, std::function<void()> done);
 
   Workspace workspace_;
   std::shared_ptr<const Snapshot> snapshot_;
