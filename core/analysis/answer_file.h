@@ -22,6 +22,9 @@ struct AnswerSet {
 // model's column. "FILE#COLUMN" picks one column.
 std::vector<AnswerSet> read_answer_sets(const std::string& file);
 
+// The file and the column, if any, that "FILE#COLUMN" names.
+std::pair<Path, std::string> split_answer_source(const std::string& file);
+
 // As read_answer_sets, but refuses a file of several models, naming its columns.
 AnswerSet read_answer_set(const std::string& file);
 
@@ -52,7 +55,10 @@ struct PlacedAnswers {
   ImportReport report;
 };
 
-// Matches answers to questions and finds them in their passages. Throws InputError if no id matches.
+// Matches answers to questions and finds them in their passages.
 PlacedAnswers place_answers(const AnswerSet& set, std::span<const Dataset> datasets);
+
+// Throws InputError if the set answered none of the questions.
+void require_match(const AnswerSet& set, const ImportReport& report);
 
 }  // namespace outspan

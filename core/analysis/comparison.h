@@ -51,6 +51,8 @@ class Comparison {
   // These add a model and return its index. A name that is taken gets a number.
   std::size_t add(ComparedModel model);
   std::size_t add(const std::string& name, std::vector<Predictions> by_dataset);
+  // The same questions, shared.
+  Comparison without_models() const;
 
   std::size_t size() const { return questions_->facts.size(); }
   Rows all_rows() const;
@@ -83,5 +85,11 @@ class Comparison {
   std::shared_ptr<const Questions> questions_;
   std::vector<std::shared_ptr<const ComparedModel>> models_;
 };
+
+// Counts the answer, if its question is labelled.
+void add_score(Scores& scores, const Judged& judged);
+
+// Runs of characters between spaces.
+std::int32_t count_words(std::string_view text);
 
 }  // namespace outspan

@@ -38,6 +38,7 @@ struct Judgements {
   std::string texts;
 
   std::string_view text(std::size_t question) const { return answers[question].text.of(texts); }
+  void add(Judged judged, std::string_view text);
   void append(const Judgements& more);
 };
 

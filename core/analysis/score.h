@@ -12,6 +12,9 @@ namespace outspan {
 // SQuAD's normal form: lower case, no ASCII punctuation, no a/an/the, single spaces.
 std::string normalize_answer(std::string_view text);
 
+// A hash that is the same on every machine, and never 0.
+std::uint64_t text_key(std::string_view text);
+
 // Such a dataset is scored by SQuAD 2.0's rules, and any other by 1.1's.
 bool has_unanswerable(const Dataset& dataset);
 
@@ -26,6 +29,7 @@ class Gold {
   Gold(const Question& question, bool squad2);
   // Against the gold answer that suits it best.
   Match match(std::string_view normalized) const;
+  const Names& answers() const { return answers_; }
 
  private:
   Names answers_;
