@@ -10,12 +10,18 @@ namespace outspan {
 
 struct Device {
   at::Device place = at::kCPU;
-  at::ScalarType precision = at::kFloat;  // of the matrix products in training; weights stay in fp32
+  at::ScalarType precision = at::kFloat;  // of the matrix products; weights and sums stay in fp32
+  bool forced = false;                    // the user chose the precision, so it holds for every model
 };
 
+int count_gpus();
+
 // `name` is auto, cpu, cuda or cuda:N. The precision is bf16 where the hardware has it, unless OUTSPAN_PRECISION says
-// fp32. Throws InputError for a device that is not there.
+// fp32 or bf16. Throws InputError for a device that is not there.
 Device choose_device(const std::string& name);
+
+// The device as it runs an encoder of this width: narrow products gain nothing from bf16.
+Device for_width(Device device, std::int64_t width);
 
 // "CPU, 2 threads, bf16".
 std::string describe(const Device& device);

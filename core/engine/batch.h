@@ -1,0 +1,58 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/base/random.h"
+#include "core/data/windows.h"
+#include "core/experiment/settings.h"
+
+namespace outspan {
+
+struct HiddenToken {
+  int position = 0;
+  TokenId id = 0;  // what stood there
+};
+
+// One window as the encoder sees it, with its labels.
+struct Sequence {
+  std::vector<TokenId> ids;
+  int second_at = 0;  // where BERT's token type turns to 1; the length if it never does
+  int start = 0;      // the answer's first and last position; 0, the [CLS], for no answer here
+  int end = 0;
+  std::vector<HiddenToken> hidden;
+};
+
+using Batch = std::vector<Sequence>;
+
+Sequence sequence_of(const Windows& windows, const Window& window, Windows::Use use);
+
+std::int64_t count_tokens(std::span<const Sequence> sequences);
+std::int64_t count_hidden(std::span<const Sequence> sequences);
+
+// Hides each ordinary token with probability `share`, and at least one of the batch, for masked LM.
+void hide_tokens(Batch& batch, double share, Masking masking, const WordPiece& tokenizer, Random random);
+
+// Consecutive pieces of about equal size, near `tokens` or below, and never less than one sequence.
+std::vector<std::span<const Sequence>> split_batch(std::span<const Sequence> sequences, std::int64_t tokens);
+
+// Sequences laid end to end on a device: T real tokens of B sequences, and no padding.
+struct Packed {
+  std::vector<std::int64_t> lengths;
+  std::int64_t longest = 0;
+  at::Tensor ids, positions, types;  // [T]
+  at::Tensor cells;                  // [T], each token's place in a padded [B × longest] table
+  at::Tensor bounds;                 // [B + 1], where each sequence begins
+  at::Tensor starts, ends;           // [B]
+  at::Tensor hidden_at, hidden_ids;  // [M]
+};
+
+Packed pack(std::span<const Sequence> sequences, at::Device place);
+
+// [T, C] to [B, longest, C], with `filler` where a sequence has ended.
+at::Tensor padded(const at::Tensor& rows, const Packed& batch, double filler);
+
+}  // namespace outspan

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/engine/encoder.h"
+
+namespace outspan {
+
+// Which losses a batch is trained on. Their sum is minimised.
+struct Objective {
+  bool qa = true;
+  bool mlm = false;
+};
+
+// A batch's mean losses, left on the device. One that was not asked for is undefined.
+struct Losses {
+  at::Tensor qa;
+  at::Tensor mlm;
+};
+
+// An encoder on a device. It runs a batch in pieces: that bounds the memory, and on the CPU keeps work in the cache.
+struct Network {
+  Network(EncoderConfig config, const Device& device);
+
+  // Adds `scale` times the gradient of the batch's loss to `gradient`.
+  Losses add_gradient(const Weights& weights, const Batch& batch, Objective objective, const Pass& pass, double scale,
+                      Weights& gradient) const;
+
+  // The Hessian of the batch's QA loss, times `vector`. With an equal seed, the dropout is add_gradient's.
+  Weights hessian_times(const Weights& weights, const Batch& batch, const Pass& pass, const Weights& vector) const;
+
+  // [T, 2] on the CPU. `weights` are lowered already.
+  at::Tensor logits(const Weights& weights, const Batch& batch) const;
+
+  // Summed over the hidden tokens. `weights` are lowered already.
+  double mlm_loss(const Weights& weights, const Batch& batch) const;
+
+  // Runs `work`, again with smaller pieces each time that it runs out of memory. On a GPU, the first call also checks
+  // the fused kernels on `sample`.
+  void run(const Batch& sample, const Reporter& reporter, const std::function<void()>& work);
+
+  EncoderConfig config;
+  Device device;
+  Kernels kernels = Kernels::fused;
+  bool checked;
+  std::int64_t piece_tokens;
+};
+
+// sum += scale × part, for each tensor of `part`. A name that `sum` lacks counts as zero.
+void add_scaled(Weights& sum, const Weights& part, double scale);
+
+// The windows that the model can read: `wanted`, or with a warning, as long as its positions allow.
+WindowShape fitting_shape(WindowShape wanted, const Model& model, const Reporter& reporter);
+
+}  // namespace outspan

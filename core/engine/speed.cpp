@@ -1,0 +1,56 @@
+#include "core/engine/speed.h"
+
+#include "core/base/clock.h"
+#include "core/data/subset.h"
+#include "core/engine/predictor.h"
+#include "core/engine/training/learner.h"
+
+namespace outspan {
+namespace {
+
+double prediction_speed(const SpeedJob& job, Network& network, const Model& model, const Reporter& reporter) {
+  std::size_t questions = 0;
+  for (const Dataset& dataset : job.data) questions += dataset.questions.size();
+  const std::size_t stride = (questions - 1) / job.questions + 1;
+  const WindowShape shape = fitting_shape({job.settings.max_length, job.settings.overlap}, model, {});
+  double tokens = 0;
+  double seconds = 0;
+  for (const Dataset& dataset : job.data) {
+    std::vector<bool> keep(dataset.questions.size());
+    for (std::size_t i = 0; i < keep.size(); i += stride) keep[i] = true;
+    const Dataset sample = keep_questions(dataset, keep);
+    const Windows windows(sample, model.tokenizer, shape, Windows::Use::prediction);
+    const Stopwatch watch;
+    answer_questions(network, model.weights, sample, windows, {}, reporter);
+    seconds += watch.seconds();
+    for (const Window& window : windows.all()) tokens += window.length();
+  }
+  return tokens / seconds;
+}
+
+}  // namespace
+
+Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
+  const Device device = choose_device(job.device);
+  TrainSettings settings = job.settings;
+  settings.steps = job.updates + 1;
+  Model model = model_for_training(job.model, settings, reporter);
+  if (!model.has(Part::qa_head)) add_head(model, Part::qa_head, settings.seed);
+  Learner learner(model, job.data, settings, device, reporter);
+  Speed speed{describe(learner.network.device)};
+  // Before training changes the weights, which decide how many answers are close calls.
+  speed.predict_tokens_per_s = prediction_speed(job, learner.network, model, reporter);
+
+  learner.learn(0);
+  learner.tokens = 0;
+  const Stopwatch watch;
+  for (int update = 1; update <= job.updates; ++update) {
+    reporter.progress({"Timing training", update - 1, job.updates});
+    speed.memory = std::max(speed.memory, learner.learn(update).memory);
+  }
+  speed.train_tokens_per_s = static_cast<double>(learner.tokens) / watch.seconds();
+  speed.updates_per_s = job.updates / watch.seconds();
+  return speed;
+}
+
+}  // namespace outspan

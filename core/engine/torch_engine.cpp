@@ -1,0 +1,94 @@
+#include "core/engine/torch_engine.h"
+
+#include "core/data/augment_words.h"
+#include "core/engine/predictor.h"
+#include "core/engine/training/trainer.h"
+#include "core/engine/translation/back_translation.h"
+
+namespace outspan {
+namespace {
+
+class TorchEngine : public Engine {
+ public:
+  TorchEngine(std::string name, Untrained untrained) : name_(std::move(name)), untrained_(untrained) {}
+
+  std::string device() override { return describe(chosen()); }
+
+  TrainOutcome train(const TrainJob& job, const Reporter& reporter) override {
+    loaded_.reset();
+    return train_model(job, chosen(), reporter);
+  }
+
+  Predictions predict(const std::string& name, const Dataset& dataset, const PredictSettings& settings,
+                      const Reporter& reporter) override {
+    const Model& model = load(name, reporter);
+    const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
+    const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
+    Network network(model.config, chosen());
+    return answer_questions(network, model.weights, dataset, windows, settings, reporter);
+  }
+
+  void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override {
+    loaded_.reset();
+    const Model mean = average_models(models, reporter);
+    save_model(mean, mean.weights, folder);
+  }
+
+  Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override {
+    if (settings.method != Augmentation::back_translation) return augment_words(dataset, settings, reporter);
+    return back_translate(dataset, settings, chosen().place, reporter);
+  }
+
+ private:
+  const Device& chosen() {
+    if (!device_) device_ = choose_device(name_);
+    return *device_;
+  }
+
+  // A model usually answers several datasets in a row, so the last one stays loaded while its file is unchanged.
+  const Model& load(const std::string& name, const Reporter& reporter) {
+    const auto stamp = [&] {
+      std::error_code gone;
+      return fs::last_write_time(loaded_->folder / "model.safetensors", gone);
+    };
+    if (loaded_ && loaded_->name == name && stamp() == loaded_stamp_) return *loaded_;
+    const at::Device place = chosen().place;
+    loaded_.reset();
+    Model model = load_model(name, reporter);
+    remove_head(model, Part::mlm_head);
+    if (!model.has(Part::qa_head)) {
+      if (untrained_ == Untrained::refuse) {
+        throw InputError(
+            strf("{} has no question-answering head; train it first, or name a model that has one.", name));
+      }
+      add_head(model, Part::qa_head, TrainSettings{}.seed);
+      reporter.warn(strf("{} has no question-answering head, so its answers are random until it is trained.", name));
+    }
+    model.weights = moved_to(model.weights, place);
+    loaded_ = std::move(model);
+    loaded_stamp_ = stamp();
+    return *loaded_;
+  }
+
+  std::string name_;
+  Untrained untrained_;
+  std::optional<Device> device_;
+  std::optional<Model> loaded_;
+  fs::file_time_type loaded_stamp_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(const std::string& device, Untrained untrained) {
+  return std::make_unique<TorchEngine>(device, untrained);
+}
+
+Names device_names(const std::string& choice) {
+  const int cards = choice == "auto" || choice == "cuda" ? count_gpus() : 0;
+  if (cards < 2) return {choice};
+  Names names;
+  for (int card = 0; card < cards; ++card) names.push_back(strf("cuda:{}", card));
+  return names;
+}
+
+}  // namespace outspan

@@ -1,0 +1,162 @@
+#include "core/engine/training/examples.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace outspan {
+namespace {
+
+void report_left_out(const Dataset& dataset, const WindowCounts& counts, const Reporter& reporter) {
+  const auto warn = [&](std::size_t count, const char* problem) {
+    if (count > 0)
+      reporter.warn(strf("{}: {} of {} questions {}.", dataset.name, count, dataset.questions.size(), problem));
+  };
+  warn(counts.unlabelled, "have no answer, and are not trained on");
+  warn(counts.unplaced, "have an answer that is not in the passage, and are not trained on");
+  warn(counts.unfit, "have an answer that fits no window; a larger overlap or max_length would hold it");
+}
+
+std::int64_t query_batches(const TrainSettings& settings) {
+  return settings.method == Method::reptile ? 0 : 1;
+}
+
+}  // namespace
+
+bool is_meta(Method method) {
+  return method == Method::fomaml || method == Method::maml || method == Method::reptile;
+}
+
+Examples::Examples(const std::vector<Dataset>& data, const WordPiece& tokenizer, WindowShape shape,
+                   const TrainSettings& settings, const Reporter& reporter)
+    : settings_(settings), use_(settings.method == Method::mlm ? Windows::Use::passages : Windows::Use::training) {
+  for (std::uint32_t dataset = 0; dataset < data.size(); ++dataset) {
+    const Windows& windows = windows_.emplace_back(data[dataset], tokenizer, shape, use_);
+    report_left_out(data[dataset], windows.counts(), reporter);
+    for (std::uint32_t window = 0; window < windows.size(); ++window) items_.push_back({dataset, window, 0});
+  }
+  if (items_.empty()) {
+    throw InputError(use_ == Windows::Use::passages
+                         ? "The training data has no text; choose files that hold passages."
+                         : "The training data has no question whose answer is in its passage; choose labelled data.");
+  }
+  if (settings.order != Order::shuffled) rate_difficulty(tokenizer.size());
+  if (is_meta(settings.method)) make_tasks(data);
+}
+
+// A window is as hard as its whole passage: the number of its tokens, or their mean surprisal in the training text.
+void Examples::rate_difficulty(std::size_t vocabulary) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, float> passages;
+  const auto passage_of = [&](const Item& item) {
+    return std::pair(item.dataset, windows_[item.dataset][item.window].passage);
+  };
+  const auto ids_of = [&](auto passage) { return windows_[passage.first].passage_ids(passage.second); };
+  for (const Item& item : items_) passages[passage_of(item)] = 0;
+
+  std::vector<double> counts(vocabulary);
+  for (const auto& [passage, difficulty] : passages) {
+    for (const TokenId id : ids_of(passage)) ++counts[id];
+  }
+  const double total = std::reduce(counts.begin(), counts.end());
+  for (auto& [passage, difficulty] : passages) {
+    const auto length = static_cast<double>(ids_of(passage).size());
+    double surprisal = 0;
+    for (const TokenId id : ids_of(passage)) surprisal += std::log(total / counts[id]) / length;
+    difficulty = static_cast<float>(settings_.order == Order::length ? length : surprisal);
+  }
+  for (Item& item : items_) item.difficulty = passages[passage_of(item)];
+}
+
+// A dataset and its augmented copies share a name, and so are one task.
+void Examples::make_tasks(const std::vector<Dataset>& data) {
+  std::map<std::string, std::map<std::string_view, Family>> families;
+  for (const Item& item : items_) {
+    const Question& question = data[item.dataset].questions[windows_[item.dataset][item.window].question];
+    families[data[item.dataset].name][question.source_id.empty() ? question.id : question.source_id].push_back(item);
+  }
+  for (auto& [name, by_id] : families) {
+    if (std::ssize(by_id) <= query_batches(settings_)) {
+      throw InputError(
+          strf("{} has one labelled question, but support and query need different ones; add questions "
+               "or leave the dataset out.",
+               name));
+    }
+    Task& task = tasks_.emplace_back();
+    for (auto& [id, family] : by_id) task.push_back(std::move(family));
+    std::ranges::stable_sort(task, {}, [](const Family& family) { return family[0].difficulty; });
+  }
+}
+
+std::int64_t Examples::draws_in_epoch() const {
+  const std::int64_t batches = is_meta(settings_.method) ? settings_.inner_steps + query_batches(settings_) : 1;
+  return (std::ssize(items_) - 1) / (batches * settings_.batch_size) + 1;
+}
+
+std::int64_t Examples::total_updates() const {
+  if (settings_.steps) return *settings_.steps;
+  const double draws_in_update = settings_.accumulate * (is_meta(settings_.method) ? settings_.tasks : 1);
+  // The small allowance keeps 1.1 epochs of 10 batches from being 12 updates.
+  const double updates = settings_.epochs * static_cast<double>(draws_in_epoch()) / draws_in_update - 1e-9;
+  return std::max<std::int64_t>(1, std::llround(std::ceil(updates)));
+}
+
+Sequence Examples::sequence(const Item& item) const {
+  const Windows& windows = windows_[item.dataset];
+  return sequence_of(windows, windows[item.window], use_);
+}
+
+Batch Examples::batch(std::int64_t index) {
+  if (const std::int64_t epoch = index / draws_in_epoch(); epoch != ordered_epoch_) {
+    order_ = items_;
+    Random(settings_.seed, "order", epoch).shuffle(order_);
+    // A curriculum leaves only equally hard windows shuffled.
+    if (settings_.order != Order::shuffled) std::ranges::stable_sort(order_, {}, &Item::difficulty);
+    ordered_epoch_ = epoch;
+  }
+  const std::int64_t first = index % draws_in_epoch() * settings_.batch_size;
+  Batch batch;
+  for (std::int64_t i = first; i < std::min(first + settings_.batch_size, std::ssize(order_)); ++i) {
+    batch.push_back(sequence(order_[i]));
+  }
+  return batch;
+}
+
+const Examples::Task& Examples::draw_task(Random& random) const {
+  if (settings_.task_sampling == TaskSampling::uniform) return tasks_[random.below(tasks_.size())];
+  std::size_t questions = 0;
+  for (const Task& task : tasks_) questions += task.size();
+  std::size_t chosen = random.below(questions);
+  auto task = tasks_.begin();
+  for (; chosen >= task->size(); ++task) chosen -= task->size();
+  return *task;
+}
+
+Episode Examples::episode(std::int64_t index) const {
+  Random random(settings_.seed, "episode", index);
+  const Task& task = draw_task(random);
+  const std::int64_t size = settings_.batch_size;
+  const std::int64_t count = std::min(std::ssize(task), (settings_.inner_steps + query_batches(settings_)) * size);
+
+  // Distinct questions: any of the task's, or in a curriculum a band that moves from its easiest to its hardest.
+  std::vector<std::int64_t> chosen(settings_.order == Order::shuffled ? task.size() : count);
+  const std::int64_t slack = std::ssize(task) - std::ssize(chosen);
+  std::iota(chosen.begin(), chosen.end(), slack * (index % draws_in_epoch()) / std::max(draws_in_epoch() - 1, 1L));
+  for (std::int64_t i = 0; i < count; ++i) std::swap(chosen[i], chosen[i + random.below(chosen.size() - i)]);
+  const auto draw = [&](std::int64_t i) {
+    const Family& family = task[chosen[i]];
+    return sequence(family[random.below(family.size())]);
+  };
+
+  Episode episode{std::vector<Batch>(settings_.inner_steps)};
+  const std::int64_t queries = query_batches(settings_) * std::min(size, count / 2);
+  for (std::int64_t i = 0; i < queries; ++i) episode.query.push_back(draw(i));
+  const std::int64_t supports = count - queries;
+  std::int64_t next = 0;
+  for (Batch& batch : episode.support) {
+    while (std::ssize(batch) < std::min(size, supports)) batch.push_back(draw(queries + next++ % supports));
+  }
+  return episode;
+}
+
+}  // namespace outspan
