@@ -36,7 +36,7 @@ struct TrainJob {
   Path folder;
   bool evaluate_start = true;                    // a workspace shares step 0 between trials instead
   std::optional<std::int64_t> checkpoint_every;  // updates; by default every few minutes
-  // Evaluates, saves a checkpoint and the model, and returns after ceil(share × all updates), but at least one.
+  // Evaluates, saves a checkpoint and the model, and returns after floor(share × all updates), but at least one.
   // Called again with a larger share, it goes on as an unbroken run would.
   double pause_at_share = 1;
 };

@@ -21,19 +21,12 @@ namespace {
 constexpr std::array type_names = {"started", "updated", "evaluated", "progressed", "noted", "stopped"};
 static_assert(type_names.size() == std::variant_size_v<Event>);
 
-template <std::size_t index = 0>
-std::optional<Event> event_of(const Json& json) {
-  if constexpr (index == type_names.size()) {
-    return std::nullopt;
-  } else {
-    if (json.at("type") == type_names[index]) return json.get<std::variant_alternative_t<index, Event>>();
-    return event_of<index + 1>(json);
-  }
-}
-
 std::optional<Event> parse_event(const std::string& line) {
   try {
-    return event_of(Json::parse(line));
+    const Json json = Json::parse(line);
+    const auto type = std::ranges::find(type_names, json.at("type").get<std::string>());
+    if (type == type_names.end()) return std::nullopt;
+    return record_at<Event>(type - type_names.begin(), json);
   } catch (const Json::exception&) {
     return std::nullopt;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "core/experiment/field_json.h"
 
@@ -46,6 +47,15 @@ void get_member(const Json& json, const char* key, T& member) {
   } else {
     found->get_to(member);
   }
+}
+
+// Reads the alternative of `Variant` that has this index.
+template <class Variant, std::size_t candidate = 0>
+Variant record_at(std::size_t index, const Json& json) {
+  if constexpr (candidate + 1 < std::variant_size_v<Variant>) {
+    if (index != candidate) return record_at<Variant, candidate + 1>(index, json);
+  }
+  return json.get<std::variant_alternative_t<candidate, Variant>>();
 }
 
 }  // namespace outspan

@@ -27,7 +27,8 @@ struct Choice {
 
 std::optional<Choice> read_choice(const Path& steps, const StepId& id);
 
-// The Hub name or folder of the model that gave a finished predict step's answers. Nothing for a vote.
+// The Hub name or folder of the model that gave a finished predict step's answers. Nothing for a vote, or if the
+// weights are no longer there.
 std::optional<std::string> model_of(const Path& steps, const StepId& answers);
 
 }  // namespace outspan
