@@ -13,15 +13,18 @@ enum class ProblemKind {
   repeated_id,    // a question had an earlier one's id, and got a new one
   empty_passage,  // of a question
   empty_question,
+  no_answer,      // a question is unlabelled although others in its file are labelled
+  contradiction,  // a question is marked unanswerable and has answers; the mark holds
 };
 inline Names names_of(ProblemKind) {
-  return {"repaired", "unplaced", "repeated-id", "empty-passage", "empty-question"};
+  return {"repaired", "unplaced", "repeated-id", "empty-passage", "empty-question", "no-answer", "contradiction"};
 }
 
 struct Problem {
   ProblemKind kind = ProblemKind::repaired;
   std::size_t question = 0;  // index into Dataset::questions
   std::string message;       // a sentence that names the question's id
+  bool declared = false;     // the file itself says so, as those that Outspan writes do
 };
 
 struct DataCounts {

@@ -27,6 +27,9 @@ struct Table {
 // is no such row, the text is not UTF-8, a quote never closes, or a row has more cells than the header.
 Table parse_table(std::string_view bytes, const std::string& origin, const std::vector<Names>& required);
 
+// A column's name in lower case and without spaces, "_" or "-", as names are compared.
+std::string column_key(std::string_view name);
+
 // One row and its "\n", quoted where needed.
 std::string csv_row(const std::vector<std::string>& cells, char separator = ',');
 

@@ -13,8 +13,8 @@
 
 namespace outspan {
 
-// The file itself, or a folder's data files sorted by name, less hidden files, notes and subfolders. Never empty.
-std::vector<Path> list_data_files(const Path& path);
+// The file itself, or a folder's data files sorted by name. Never empty. Notes what else is in the folder.
+std::vector<Path> list_data_files(const Path& path, const Reporter& reporter = {});
 
 // The file's name less its data extensions: "DuoRC-val.jsonl.gz" gives "DuoRC-val", "xquad.en.json" "xquad.en".
 std::string dataset_name(const Path& file);
@@ -34,5 +34,8 @@ Dataset read_dataset(const Path& file, const Reporter& reporter = {});
 
 // Every file of these files and folders. Files that would share a name get their folder's too: "train/squad".
 std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter = {});
+
+// One dataset that holds them all. An id that an earlier one has taken is replaced, with a warning.
+Dataset merge_datasets(std::vector<Dataset> datasets, const Reporter& reporter = {});
 
 }  // namespace outspan

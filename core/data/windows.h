@@ -11,7 +11,7 @@ namespace outspan {
 
 struct WindowShape {
   int max_length = 384;  // tokens, the question and the special ones included
-  int overlap = 128;     // passage tokens that neighbours share; less where a long question leaves too little room
+  int overlap = 128;     // passage tokens that neighbours share; half of them where that leaves no room to advance
 };
 
 // [CLS] question [SEP] part of the passage [SEP], or [CLS] part of the passage [SEP] for masked LM.
@@ -46,7 +46,7 @@ class Windows {
     passages,    // no questions: each distinct passage text that has tokens, for masked LM
   };
 
-  // Tokenizes on all cores. Throws InputError if the overlap leaves no room in the length.
+  // Tokenizes on all cores.
   Windows(const Dataset& dataset, const WordPiece& tokenizer, WindowShape shape, Use use);
 
   std::size_t size() const { return windows_.size(); }
@@ -62,11 +62,13 @@ class Windows {
   std::span<const TokenId> passage_ids(std::uint32_t passage) const;
 
  private:
+  const Tokens& tokens_of(std::uint32_t passage) const { return passages_[first_equal_[passage]]; }
   void add_windows(Window window, WindowShape shape);
   void label(std::size_t first_window, Span answer);
 
   SpecialIds special_;
-  std::vector<Tokens> passages_;
+  std::vector<std::uint32_t> first_equal_;
+  std::vector<Tokens> passages_;                 // filled for the first of equal passages
   std::vector<std::vector<TokenId>> questions_;  // cut to 64 tokens, or half a window
   std::vector<Window> windows_;
   WindowCounts counts_;

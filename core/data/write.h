@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/base/files.h"
 #include "core/data/dataset.h"
 
@@ -10,8 +8,5 @@ namespace outspan {
 // SQuAD JSON, which reads back as the same dataset (but named after the file) with nothing repaired.
 // Questions keep their order. An answer that has no span gets `answer_start` -1.
 void write_squad(const Path& file, const Dataset& dataset);
-
-// Several datasets in one file.
-void write_squad(const Path& file, std::span<const Dataset> datasets);
 
 }  // namespace outspan

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text/span.h"
+
 namespace outspan {
 
 // Converts positions in one UTF-8 text, which must outlive this object. Building is one pass, and a conversion takes
@@ -25,11 +27,16 @@ class Offsets {
     std::uint32_t code_point = 0;
     std::uint32_t utf16 = 0;
   };
+  Position after(Position at) const;
   Position find(std::uint32_t Position::* unit, std::size_t value) const;
 
   std::string_view text_;
   std::vector<Position> marks_;  // one every few dozen bytes; none for ASCII, where all units agree
 };
+
+inline Span span_between(std::size_t begin, std::size_t end) {
+  return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
+}
 
 std::size_t count_code_points(std::string_view text);
 

@@ -7,13 +7,25 @@ namespace outspan {
 
 // The character at byte `at`, which moves past it. A byte that is not UTF-8 reads as U+FFFD.
 char32_t next_character(std::string_view text, std::size_t& at);
+// The character before byte `at`, which moves to its start.
+char32_t previous_character(std::string_view text, std::size_t& at);
+// Whether a byte is a later one of its character.
+inline bool is_continuation(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
 void append_character(std::string& text, char32_t character);
+void append_lowercase(std::string& text, char32_t character);
 
 // As Python's str.isspace.
 bool is_space(char32_t character);
 bool is_letter(char32_t character);
 bool is_digit(char32_t character);
 bool is_upper(char32_t character);
+// A combining accent.
+bool is_mark(char32_t character);
+// In the ranges that BERT takes for Chinese characters.
+bool is_ideograph(char32_t character);
 
 bool has_letter(std::string_view text);
 // As Python's str.lower.

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/data/formats/placer.h"
+#include "core/data/read.h"
+
+namespace outspan {
+
+// An answer as a file gives it.
+struct RawAnswer {
+  std::string text;
+  std::optional<std::int64_t> start;
+  std::optional<std::int64_t> last;        // MRQA's end, which is inside the answer
+  std::optional<std::string> scored_text;  // where that differs from `text`
+  bool declared_unplaced = false;
+};
+
+struct RawQuestion {
+  std::string id;
+  std::string text;
+  std::string source_id;
+  std::vector<RawAnswer> answers;
+  bool lists_answers = false;  // the file gives a list, even if an empty one
+  std::optional<bool> impossible;
+  std::optional<std::int64_t> order;
+};
+
+// Turns what any format's reader finds into a checked dataset.
+class DatasetBuilder {
+ public:
+  explicit DatasetBuilder(const Path& file);
+
+  // A passage with all its questions.
+  void add_paragraph(Passage passage, std::vector<RawQuestion> questions);
+  // One question. Rows that repeat a title and passage share them.
+  void add_row(Passage passage, RawQuestion question);
+  // For a title that comes after its passages.
+  void set_titles(std::size_t first_passage, const std::string& title);
+  std::size_t passage_count() const { return dataset_.passages.size(); }
+
+  // With `empty_means_unanswerable`, so is a question with an empty list of answers, unless no question has any.
+  CheckedDataset finish(std::string format, bool empty_means_unanswerable);
+
+ private:
+  void add_passage(Passage passage);
+  void add_question(RawQuestion raw, std::uint32_t passage, Placer& placer);
+  Answer place(RawAnswer raw, const std::string& id, Placer& placer);
+  void note(ProblemKind kind, std::size_t question, std::string message, bool declared = false);
+  void restore_order();
+
+  std::string origin_;
+  Dataset dataset_;
+  std::vector<Problem> problems_;
+  std::unordered_multimap<std::size_t, std::uint32_t> passages_by_hash_;
+  std::vector<bool> lists_nothing_;   // for each question
+  std::vector<std::int64_t> orders_;  // of the questions that state one
+};
+
+// Gives a new id, such as "q1#2", to each question whose id an earlier one has.
+std::vector<Problem> make_ids_unique(Dataset& dataset);
+
+// "12", or "12.0" as a table with gaps in the column writes it.
+std::optional<std::int64_t> parse_offset(std::string_view text);
+// "true", "Yes", "1" and their opposites.
+std::optional<bool> parse_flag(std::string_view text);
+
+}  // namespace outspan

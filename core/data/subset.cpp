@@ -1,0 +1,80 @@
+#include "core/data/subset.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/base/random.h"
+
+namespace outspan {
+namespace {
+
+// Chooses a share of the distinct passages that have questions, leaving at least `spare` of them.
+std::vector<bool> choose(const Dataset& dataset, double share, std::uint64_t seed, std::ptrdiff_t spare) {
+  const std::vector<std::uint32_t> first_equal = first_equal_passages(dataset);
+  std::vector<bool> asked(first_equal.size());
+  for (const Question& question : dataset.questions) asked[first_equal[question.passage]] = true;
+  std::vector<std::uint32_t> order;
+  for (std::uint32_t passage = 0; passage < asked.size(); ++passage) {
+    if (asked[passage]) order.push_back(passage);
+  }
+  Random(seed, "passages").shuffle(order);
+  const std::ptrdiff_t wanted = std::max(1L, std::lround(share * static_cast<double>(order.size())));
+  std::vector<bool> chosen(first_equal.size());
+  for (std::ptrdiff_t i = 0; i < std::min(wanted, std::ssize(order) - spare); ++i) chosen[order[i]] = true;
+  for (std::size_t passage = 0; passage < chosen.size(); ++passage) chosen[passage] = chosen[first_equal[passage]];
+  return chosen;
+}
+
+Dataset keep_passages(const Dataset& dataset, const std::vector<bool>& chosen) {
+  std::vector<bool> keep;
+  keep.reserve(dataset.questions.size());
+  for (const Question& question : dataset.questions) keep.push_back(chosen[question.passage]);
+  return keep_questions(dataset, keep);
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> first_equal_passages(const Dataset& dataset) {
+  std::unordered_map<std::string_view, std::uint32_t> seen(dataset.passages.size());
+  std::vector<std::uint32_t> first;
+  first.reserve(dataset.passages.size());
+  for (const Passage& passage : dataset.passages) {
+    first.push_back(seen.try_emplace(passage.text, first.size()).first->second);
+  }
+  return first;
+}
+
+std::vector<bool> choose_passages(const Dataset& dataset, double share, std::uint64_t seed) {
+  return choose(dataset, share, seed, 0);
+}
+
+Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep) {
+  Dataset part{.name = dataset.name};
+  std::vector<bool> used(dataset.passages.size());
+  for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
+    if (!keep[i]) continue;
+    part.questions.push_back(dataset.questions[i]);
+    used[dataset.questions[i].passage] = true;
+  }
+  std::vector<std::uint32_t> moved_to(used.size());
+  for (std::size_t passage = 0; passage < used.size(); ++passage) {
+    moved_to[passage] = part.passages.size();
+    if (used[passage]) part.passages.push_back(dataset.passages[passage]);
+  }
+  for (Question& question : part.questions) question.passage = moved_to[question.passage];
+  return part;
+}
+
+Dataset take_share(const Dataset& dataset, double share, std::uint64_t seed) {
+  return keep_passages(dataset, choose_passages(dataset, share, seed));
+}
+
+Carved carve(const Dataset& dataset, double share, std::uint64_t seed) {
+  std::vector<bool> chosen = choose(dataset, share, seed, 1);
+  Dataset held_out = keep_passages(dataset, chosen);
+  chosen.flip();
+  return {keep_passages(dataset, chosen), std::move(held_out)};
+}
+
+}  // namespace outspan

@@ -1,0 +1,127 @@
+#include "core/data/windows.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "core/base/error.h"
+#include "core/data/subset.h"
+
+namespace outspan {
+namespace {
+
+constexpr int max_question_tokens = 64;
+
+// Calls work(index, scratch) for each index below `count`, on all cores if there is enough to share.
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t, Tokens&)>& work) {
+  constexpr std::size_t share = 64;
+  std::atomic<std::size_t> taken = 0;
+  const auto drain = [&] {
+    Tokens scratch;
+    for (std::size_t first = taken.fetch_add(share); first < count; first = taken.fetch_add(share)) {
+      for (std::size_t index = first; index < std::min(first + share, count); ++index) {
+        scratch.ids.clear();
+        scratch.spans.clear();
+        work(index, scratch);
+      }
+    }
+  };
+  const std::size_t threads = std::min<std::size_t>(std::thread::hardware_concurrency(), count / (4 * share));
+  std::vector<std::future<void>> others;
+  for (std::size_t i = 1; i < threads; ++i) others.push_back(std::async(std::launch::async, drain));
+  drain();
+  for (auto& other : others) other.get();
+}
+
+std::optional<Span> first_span(const Question& question) {
+  const auto placed = std::ranges::find_if(question.answers, [](const Answer& a) { return a.span.has_value(); });
+  return placed == question.answers.end() ? std::nullopt : placed->span;
+}
+
+}  // namespace
+
+Windows::Windows(const Dataset& dataset, const WordPiece& tokenizer, WindowShape shape, Use use)
+    : special_(tokenizer.special()), first_equal_(first_equal_passages(dataset)), passages_(dataset.passages.size()) {
+  if (shape.max_length < 5 || shape.max_length > UINT16_MAX || shape.overlap < 0) {
+    throw InputError(strf("Windows cannot have {} tokens and overlap by {}; the usual values are 384 and 128.",
+                          shape.max_length, shape.overlap));
+  }
+  for_each_in_parallel(passages_.size(), [&](std::size_t passage, Tokens& scratch) {
+    if (first_equal_[passage] != passage) return;
+    tokenizer.encode(dataset.passages[passage].text, scratch);
+    passages_[passage] = scratch;  // a copy has no spare capacity
+  });
+  if (use == Use::passages) {
+    for (std::uint32_t passage = 0; passage < passages_.size(); ++passage) {
+      if (!passages_[passage].ids.empty()) add_windows({.passage = passage, .passage_at = 1}, shape);
+    }
+    return;
+  }
+
+  questions_.resize(dataset.questions.size());
+  const std::ptrdiff_t longest = std::min(max_question_tokens, (shape.max_length - 3) / 2);
+  for_each_in_parallel(questions_.size(), [&](std::size_t question, Tokens& scratch) {
+    tokenizer.encode(dataset.questions[question].text, scratch);
+    questions_[question].assign(scratch.ids.begin(), scratch.ids.begin() + std::min(longest, std::ssize(scratch.ids)));
+  });
+  for (std::uint32_t index = 0; index < questions_.size(); ++index) {
+    const Question& question = dataset.questions[index];
+    const std::optional<Span> answer = first_span(question);
+    if (use == Use::training && !answer && !question.unanswerable) {
+      ++(question.labelled() ? counts_.unplaced : counts_.unlabelled);
+      continue;
+    }
+    const std::size_t first_window = windows_.size();
+    const auto passage_at = static_cast<std::uint16_t>(questions_[index].size() + 2);
+    add_windows({.question = index, .passage = question.passage, .passage_at = passage_at}, shape);
+    if (answer) label(first_window, *answer);
+  }
+}
+
+void Windows::add_windows(Window window, WindowShape shape) {
+  const std::size_t total = tokens_of(window.passage).ids.size();
+  const int room = shape.max_length - window.passage_at - 1;
+  const int step = room - (shape.overlap < room ? shape.overlap : room / 2);
+  for (;; window.first_token += step) {
+    window.passage_size = static_cast<std::uint16_t>(std::min<std::size_t>(room, total - window.first_token));
+    windows_.push_back(window);
+    if (window.first_token + window.passage_size == total) return;
+  }
+}
+
+void Windows::label(std::size_t first_window, Span answer) {
+  const std::vector<Span>& spans = tokens_of(windows_[first_window].passage).spans;
+  // The tokens [first, last) overlap the answer.
+  const std::size_t first = std::ranges::upper_bound(spans, answer.begin, {}, &Span::end) - spans.begin();
+  const std::size_t last = std::ranges::lower_bound(spans, answer.end, {}, &Span::begin) - spans.begin();
+  bool fits = false;
+  for (Window& window : std::span(windows_).subspan(first_window)) {
+    if (first >= last || first < window.first_token || last > window.first_token + window.passage_size) continue;
+    window.start = static_cast<std::uint16_t>(window.passage_at + first - window.first_token);
+    window.end = static_cast<std::uint16_t>(window.start + last - first - 1);
+    fits = true;
+  }
+  if (!fits) ++counts_.unfit;
+}
+
+void Windows::append_ids(const Window& window, std::vector<TokenId>& ids) const {
+  ids.push_back(special_.cls);
+  if (window.passage_at > 1) {
+    ids.insert(ids.end(), questions_[window.question].begin(), questions_[window.question].end());
+    ids.push_back(special_.separator);
+  }
+  const auto part = passage_ids(window.passage).subspan(window.first_token, window.passage_size);
+  ids.insert(ids.end(), part.begin(), part.end());
+  ids.push_back(special_.separator);
+}
+
+std::span<const Span> Windows::spans(const Window& window) const {
+  return std::span(tokens_of(window.passage).spans).subspan(window.first_token, window.passage_size);
+}
+
+std::span<const TokenId> Windows::passage_ids(std::uint32_t passage) const {
+  return tokens_of(passage).ids;
+}
+
+}  // namespace outspan
