@@ -26,6 +26,9 @@ struct Excerpt {
   Names letters;  // likewise
 };
 
+// The different gold answers, with slashes between them.
+std::string gold_text(const Question& question);
+
 TextTable excerpt_table(const Comparison& comparison, const Excerpt& excerpt);
 
 // One page, with no script or outside file, that shows each passage with its highlights.

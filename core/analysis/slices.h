@@ -25,6 +25,9 @@ inline Names names_of(Facet) {
 // The slices that hold any of the rows, in their natural order.
 std::vector<Slice> slice_by(const Comparison& comparison, Facet facet, std::span<const Row> rows);
 
+// A filter about one model: "baseline.correct".
+std::string model_term(const Comparison& comparison, std::size_t model, std::string_view property);
+
 // Questions on which exactly the same models succeed.
 struct Pattern {
   std::vector<bool> members;  // for each of the models

@@ -13,7 +13,7 @@
 
 namespace outspan {
 
-// A dataset that some model has answered.
+// A dataset that models are evaluated on.
 struct QuestionSet {
   std::string id;  // from its contents, so that runs and imports on the same questions meet
   std::string dataset;
@@ -44,10 +44,11 @@ struct StoredModel {
   enum class Source { result, trial, import };
 
   std::string id;    // lasts as long as the workspace; becomes ComparedModel::id
-  std::string name;  // unique in the catalogue: "tuned (seed 2)", "baseline (run 3)"
+  std::string name;  // unique among models that share questions: "tuned (seed 2)", "baseline (run 3)"
   Source source = Source::result;
-  RunId run = 0;                                 // 0 for an import
-  std::map<std::string, StoredAnswers> answers;  // by QuestionSet::id
+  RunId run = 0;                                       // 0 for an import
+  std::map<std::string, StoredAnswers> answers;        // by QuestionSet::id
+  std::vector<std::pair<RunId, std::string>> results;  // each run and label that has these very answers
   bool operator==(const StoredModel&) const = default;
 
   // Whether it has answered any of the split's datasets. On the others it counts as missing.
@@ -55,7 +56,7 @@ struct StoredModel {
 };
 
 struct Catalogue {
-  std::vector<Split> splits;        // in order of first use
+  std::vector<Split> splits;        // those that have answers first
   std::vector<StoredModel> models;  // results of runs that are not archived, then imports
   Names problems;                   // one sentence for each file that could not be read
   bool operator==(const Catalogue&) const = default;

@@ -33,6 +33,22 @@ PendingImport prepare_import(const Names& files, const Workspace& workspace, con
 // Returns each model's StoredModel::id. Importing the same answers under the same name again changes nothing.
 Names store_import(const Workspace& workspace, const PendingImport& import);
 
+struct StoredImport {
+  struct Part {
+    std::string dataset;
+    Path questions;
+    Path answers;
+  };
+  std::string id;
+  std::string name;
+  std::string split;
+  std::int64_t order = 0;
+  std::vector<Part> parts;
+};
+
+// Oldest first. One that cannot be read adds a sentence to `problems`.
+std::vector<StoredImport> list_imports(const Workspace& workspace, Names& problems);
+
 void rename_import(const Workspace& workspace, const std::string& id, const std::string& name);
 void remove_import(const Workspace& workspace, const std::string& id);
 
