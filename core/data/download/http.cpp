@@ -3,7 +3,6 @@
 #include <curl/curl.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <exception>
 #include <memory>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "core/base/error.h"
 #include "core/base/install.h"
 #include "core/base/interrupt.h"
+#include "core/data/download/environment.h"
 
 namespace outspan::http {
 namespace {
@@ -162,12 +162,6 @@ bool Retries::wait_after(const Reply& reply, const std::function<void()>& tick) 
 std::string origin_of(const std::string& url) {
   const std::size_t scheme = url.find("://");
   return url.substr(0, url.find('/', scheme == std::string::npos ? 0 : scheme + 3));
-}
-
-std::optional<std::string> environment(const char* name) {
-  const char* value = std::getenv(name);
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
 }
 
 }  // namespace outspan::http

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 
 #include "core/base/files.h"
@@ -57,8 +56,5 @@ class Retries {
 
 // "https://example.org:8080" of a longer address.
 std::string origin_of(const std::string& url);
-
-// An environment variable's value, unless it is unset or empty.
-std::optional<std::string> environment(const char* name);
 
 }  // namespace outspan::http

@@ -40,7 +40,7 @@ std::optional<HubName> hub_name(const std::string& model) {
 // What a model may have besides its weights. Settings come before vocabularies, so that a download that was broken off
 // never looks complete without them.
 Names small_files(ModelFiles wanted) {
-  if (wanted == ModelFiles::translator) return {"source.spm", "target.spm", "vocab.json", "spiece.model"};
+  if (wanted == ModelFiles::translator) return {"source.spm", "vocab.json", "spiece.model"};
   return {"tokenizer_config.json", "special_tokens_map.json", "tokenizer.json", "vocab.txt"};
 }
 

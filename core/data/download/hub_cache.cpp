@@ -2,26 +2,12 @@
 
 #include <fstream>
 
-#include "core/data/download/http.h"
+#include "core/data/download/environment.h"
 
 namespace outspan {
-namespace {
-
-Path user_home() {
-  return http::environment("HOME").value_or(".");
-}
-
-// Python expands a leading ~, which a shell leaves alone inside quotes.
-Path folder_setting(const char* name, const Path& otherwise) {
-  const auto value = http::environment(name);
-  if (!value) return otherwise;
-  return value->starts_with("~/") ? user_home() / value->substr(2) : Path(*value);
-}
-
-}  // namespace
 
 Path hub_home() {
-  return folder_setting("HF_HOME", folder_setting("XDG_CACHE_HOME", user_home() / ".cache") / "huggingface");
+  return folder_setting("HF_HOME", user_cache_folder() / "huggingface");
 }
 
 HubCache::HubCache(std::string repository) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/data/download/environment.h"
 #include "core/data/download/hub_cache.h"
 
 namespace outspan {
@@ -30,9 +31,9 @@ std::string checksum_in(std::string tag) {
 HubClient::HubClient(std::string repository, const Reporter& reporter)
     : repository_(std::move(repository)),
       reporter_(reporter),
-      endpoint_(http::environment("HF_ENDPOINT").value_or("https://huggingface.co")),
-      token_(http::environment("HF_TOKEN").value_or(first_word(hub_home() / "token"))),
-      patience_(count_in(http::environment("HF_HUB_DOWNLOAD_TIMEOUT").value_or("")).value_or(60)) {
+      endpoint_(environment("HF_ENDPOINT").value_or("https://huggingface.co")),
+      token_(environment("HF_TOKEN").value_or(first_word(hub_home() / "token"))),
+      patience_(count_in(environment("HF_HUB_DOWNLOAD_TIMEOUT").value_or("")).value_or(60)) {
   while (endpoint_.ends_with('/')) endpoint_.pop_back();
   std::erase_if(token_, [](unsigned char letter) { return letter <= ' '; });
 }
@@ -84,7 +85,7 @@ HubAnswer HubClient::ask(const std::string& revision, const std::string& file, b
 }
 
 bool hub_is_offline() {
-  std::string value = http::environment("HF_HUB_OFFLINE").value_or("");
+  std::string value = environment("HF_HUB_OFFLINE").value_or("");
   std::ranges::transform(value, value.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return value == "1" || value == "on" || value == "yes" || value == "true";
 }
