@@ -1,0 +1,101 @@
+#include <iostream>
+
+#include "app/command.h"
+#include "app/terminal.h"
+#include "core/data/read.h"
+#include "core/data/write.h"
+
+namespace outspan {
+namespace {
+
+struct DataOptions {
+  std::vector<Path> data;
+  Path output;
+  bool json = false;
+  bool all = false;
+};
+
+Json counts_json(const DataCounts& counts) {
+  return {{"questions", counts.questions},   {"passages", counts.passages}, {"unanswerable", counts.unanswerable},
+          {"unlabelled", counts.unlabelled}, {"repaired", counts.repaired}, {"unplaced", counts.unplaced}};
+}
+
+Json file_json(const Path& file, const CheckedDataset& checked) {
+  Json entry = {{"file", file.string()}, {"dataset", checked.dataset.name}, {"format", checked.report.format}};
+  entry.update(counts_json(checked.report.counts));
+  Json& problems = entry["problems"] = Json::array();
+  for (const Problem& problem : checked.report.problems) {
+    problems.push_back({{"kind", name_of(problem.kind)},
+                        {"id", checked.dataset.questions[problem.question].id},
+                        {"message", problem.message}});
+  }
+  return entry;
+}
+
+void print_counts(const DataCounts& counts, std::string_view name) {
+  std::cout << strf("{:>9} {:>9} {:>12} {:>10} {:>9} {:>9}  {}\n", counts.questions, counts.passages,
+                    counts.unanswerable, counts.unlabelled, counts.repaired, counts.unplaced, name);
+}
+
+void warn_of_problems(const Path& file, const DataReport& report, bool all) {
+  const auto warn = [&](const std::string& text) { terminal().warn(strf("{}: {}", file.string(), text)); };
+  if (all) {
+    for (const Problem& problem : report.problems) warn(problem.message);
+  } else {
+    for (const std::string& sentence : summarize_problems(report)) warn(sentence);
+  }
+}
+
+void check(const DataOptions& options) {
+  DataCounts total;
+  Json files = Json::array();
+  std::vector<std::pair<DataCounts, std::string>> lines;
+  for (const Path& path : options.data) {
+    for (const Path& file : list_data_files(path, terminal())) {
+      const CheckedDataset checked = check_dataset(file);
+      warn_of_problems(file, checked.report, options.all);
+      total += checked.report.counts;
+      if (options.json) files.push_back(file_json(file, checked));
+      lines.emplace_back(checked.report.counts, strf("{} ({})", file.string(), checked.report.format));
+    }
+  }
+  if (options.json) {
+    Json result = counts_json(total);
+    result["files"] = std::move(files);
+    return print_json(result);
+  }
+  std::cout << "questions  passages unanswerable unlabelled  repaired  unplaced\n";
+  for (const auto& [counts, name] : lines) print_counts(counts, name);
+  if (lines.size() > 1) print_counts(total, "in all");
+}
+
+void convert(const DataOptions& options) {
+  const Dataset dataset = merge_datasets(read_datasets(options.data, terminal()), terminal());
+  write_squad(options.output, dataset);
+  terminal().note(strf("Wrote {} questions to {}.", dataset.questions.size(), options.output.string()));
+}
+
+void add_data(CLI::App& program) {
+  const auto options = std::make_shared<DataOptions>();
+  CLI::App* data = program.add_subcommand("data", "Check datasets, or convert them to SQuAD JSON");
+  data->require_subcommand(1);
+  const auto add = [&](const std::string& name, const std::string& help) {
+    CLI::App* command = data->add_subcommand(name, help);
+    command->add_option("DATA", options->data, "Files or folders: SQuAD, MRQA, JSON rows, CSV or TSV")->required();
+    return command;
+  };
+
+  CLI::App* checker = add("check", "Count questions and passages, and the answers that were repaired or unplaced");
+  checker->add_flag("--json", options->json, "Print JSON, with every problem in each file");
+  checker->add_flag("--all", options->all, "Warn of every problem, not only the first of each kind");
+  checker->callback([options] { check(*options); });
+
+  CLI::App* converter = add("convert", "Write one SQuAD JSON file with repaired offsets");
+  converter->add_option("-o,--output", options->output, "The file to write")->required();
+  converter->callback([options] { convert(*options); });
+}
+
+const bool added = register_command(40, add_data);
+
+}  // namespace
+}  // namespace outspan
