@@ -40,12 +40,12 @@ void execute(const DataSpec& spec, const StepContext& context) {
 void execute(const SplitSpec& spec, const StepContext& context) {
   const Dataset whole = load_questions(context.steps, spec.data);
   const Path file = data_file(context.steps, context.id);
-  if (spec.part == Part::share) return write_squad(file, take_share(whole, spec.share, split_seed));
+  if (spec.part == SplitPart::share) return write_squad(file, take_share(whole, spec.share, split_seed));
   const Carved parts = carve(whole, spec.share, split_seed);
   if (parts.held_out.questions.empty()) {
     throw InputError(strf("{} has one passage, so none can be carved out; add data, or set \"select\".", whole.name));
   }
-  write_squad(file, spec.part == Part::kept ? parts.kept : parts.held_out);
+  write_squad(file, spec.part == SplitPart::kept ? parts.kept : parts.held_out);
 }
 
 void execute(const AugmentSpec& spec, const StepContext& context) {

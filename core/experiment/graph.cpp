@@ -58,7 +58,7 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
                            {.title = strf("Read {}/{}", name, questions.name)});
         const double share =
             std::max(experiment_.scale, least_questions / static_cast<double>(questions.facts.questions));
-        datasets.push_back(share < 1 ? split(questions, Part::share, share) : questions);
+        datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
       }
     }
   } catch (const InputError& error) {
@@ -67,10 +67,10 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
   return groups_[name] = std::move(datasets);
 }
 
-Questions Graph::split(const Questions& whole, Part part, double share) {
-  const char* what = part == Part::share ? "Take" : part == Part::kept ? "Keep all but" : "Carve out";
+Questions Graph::split(const Questions& whole, SplitPart part, double share) {
+  const char* what = part == SplitPart::share ? "Take" : part == SplitPart::kept ? "Keep all but" : "Carve out";
   Questions questions = whole;
-  questions.facts = times(whole.facts, part == Part::kept ? 1 - share : share);
+  questions.facts = times(whole.facts, part == SplitPart::kept ? 1 - share : share);
   questions.id = add(SplitSpec{whole.id, part, share},
                      {.title = strf("{} {:.3g}% of {}/{}", what, 100 * share, whole.group, whole.name)});
   return questions;

@@ -39,7 +39,7 @@ class Graph {
 
   // The group's datasets, shrunk to the experiment's scale. Its files are read when it is first asked for.
   const std::vector<Questions>& group(const std::string& name);
-  Questions split(const Questions& whole, Part part, double share);
+  Questions split(const Questions& whole, SplitPart part, double share);
   Questions augment(const Questions& source, const AugmentSettings& settings);
   StepId predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
                  const std::string& model_name);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "core/base/lock.h"
+#include "core/data/read.h"
 #include "core/data/subset.h"
 #include "core/experiment/step_files.h"
 #include "core/experiment/steps.h"
@@ -8,29 +9,21 @@
 namespace outspan {
 namespace {
 
-void append(Dataset& whole, Dataset part) {
-  for (Question& question : part.questions) {
-    question.passage += whole.passages.size();
-    whole.questions.push_back(std::move(question));
-  }
-  std::ranges::move(part.passages, std::back_inserter(whole.passages));
-}
-
 Dataset assemble(const TrainingData& data, const Path& steps) {
-  Dataset originals = load_questions(steps, data.data);
-  Dataset copies{.name = originals.name};
-  for (const StepId& id : data.copies) append(copies, load_questions(steps, id));
-  if (!data.originals) return copies;
-  if (data.replace) {
-    std::set<std::string_view> copied;
-    for (const Question& copy : copies.questions) copied.insert(copy.source_id);
-    std::vector<bool> keep;
-    keep.reserve(originals.questions.size());
-    for (const Question& question : originals.questions) keep.push_back(!copied.contains(question.id));
-    originals = keep_questions(originals, keep);
+  std::vector<Dataset> parts{load_questions(steps, data.data)};
+  std::set<std::string> copied;
+  for (const StepId& id : data.copies) {
+    for (const Question& copy : parts.emplace_back(load_questions(steps, id)).questions) copied.insert(copy.source_id);
   }
-  append(originals, std::move(copies));
-  return originals;
+  std::vector<bool> keep;
+  for (const Question& question : parts.front().questions) {
+    keep.push_back(data.originals && !(data.replace && copied.contains(question.id)));
+  }
+  parts.front() = keep_questions(parts.front(), keep);
+  const std::string name = parts.front().name;
+  Dataset whole = merge_datasets(std::move(parts));
+  whole.name = name;
+  return whole;
 }
 
 TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& context) {

@@ -26,14 +26,14 @@ struct DataSpec {
   std::string contents;
 };
 
-enum class Part { share, kept, held_out };
-inline Names names_of(Part) {
+enum class SplitPart { share, kept, held_out };
+inline Names names_of(SplitPart) {
   return {"share", "kept", "held-out"};
 }
 
 struct SplitSpec {
   StepId data;
-  Part part = Part::share;
+  SplitPart part = SplitPart::share;
   double share = 1;
 };
 

@@ -71,8 +71,8 @@ void add_source(Graph& graph, const Task& task, const Source& source, const Line
     if (const auto seen = from.learnt.find(questions.id); seen != from.learnt.end() && seen->second < task.held_out()) {
       fail("was trained on by an earlier stage, so a part of it cannot select; carve it there too, or set \"select\".");
     }
-    watch(graph, inputs, graph.split(questions, Part::held_out, task.held_out()), true, true);
-    questions = graph.split(questions, Part::kept, task.held_out());
+    watch(graph, inputs, graph.split(questions, SplitPart::held_out, task.held_out()), true, true);
+    questions = graph.split(questions, SplitPart::kept, task.held_out());
   }
   const auto count = [&](const DataFacts& facts) {
     inputs.size.questions += facts.questions;
