@@ -88,6 +88,20 @@ def tidy(unit: Unit, cache: Path) -> bool:
     return True
 
 
+def types_are_unique(files: list[Path]) -> bool:
+    """Two types of one name in one namespace compile and link, and then share each other's inline functions."""
+    homes: dict[tuple[str, str], Path] = {}
+    unique = True
+    for file in files:
+        text = re.sub(r"^namespace \{.*?^\}  // namespace$", "", file.read_text(), flags=re.S | re.M)
+        space = " ".join(re.findall(r"^namespace (\S+) \{", text, flags=re.M))
+        for name in re.findall(r"^(?:struct|class|enum class) (\w+)(?: final)? *[:{](?!:)", text, flags=re.M):
+            if space and homes.setdefault((space, name), file) != file:
+                print(f"{file}: {name} is also defined in {homes[space, name]}; rename one.")
+                unique = False
+    return unique
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
@@ -112,6 +126,7 @@ def main() -> int:
         (["shellcheck", "-x"], shell),
     ]
     results = [passes(*command, *group) for command, group in checks if group]
+    results.append(types_are_unique(cpp))
 
     entries = json.loads((args.build / "compile_commands.json").read_text())
     units = {entry["file"]: read_unit(entry) for entry in entries if Path(entry["file"]) in cpp}
