@@ -2,9 +2,9 @@
 
 #include <QWidget>
 
-class QAction;
-class QMenu;
+class QLabel;
 class QStackedWidget;
+class QToolButton;
 
 namespace outspan {
 
@@ -27,7 +27,8 @@ class CompareView : public QWidget {
   void export_questions();
 
  private:
-  QWidget* make_toolbar();
+  QWidget* make_body();
+  void add_buttons();
   void add_actions();
   void show_state();
 
@@ -37,12 +38,13 @@ class CompareView : public QWidget {
   FilterBar* filter_;
   Notice* problems_;
   QuestionList* list_;
+  QLabel* summary_;
   Reader* reader_;
   EmptyState* empty_;
-  EmptyState* no_match_;
   QStackedWidget* pages_;
   QStackedWidget* right_;
-  QMenu* keys_;
+  QToolButton* keys_ = nullptr;
+  std::size_t jumps_ = 0;  // from one model's answer to the next
 };
 
 }  // namespace outspan

@@ -32,6 +32,8 @@ class Compared : public QObject {
   ModelMark mark(std::size_t model) const;
   // Null for a model that add_model() brought.
   const StoredModel* stored(std::size_t model) const;
+  // Null too if the model did not answer the row's dataset.
+  const StoredAnswers* stored_answers(std::size_t model, Row row) const;
 
   const FilterContext& context() const { return context_; }
   // The typed filter and the search, as one filter.

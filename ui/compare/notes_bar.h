@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+#include "core/analysis/comparison.h"
+
+class QLineEdit;
+class QToolButton;
+
+namespace outspan {
+
+class Annotator;
+class Compared;
+
+// One question's star, tags and note. Every keystroke is stored.
+class NotesBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  NotesBar(Compared& compared, Annotator& annotator, QWidget* parent = nullptr);
+
+  void follow(std::optional<Row> row);
+  void toggle_star();
+  void focus_tags();
+  void focus_note();
+
+ Q_SIGNALS:
+  void entered();
+
+ private:
+  void show_marks();
+
+  Compared& compared_;
+  Annotator& annotator_;
+  QToolButton* star_;
+  QLineEdit* tags_;
+  QLineEdit* note_;
+  std::optional<Row> row_;
+};
+
+}  // namespace outspan

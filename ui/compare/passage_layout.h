@@ -1,0 +1,58 @@
+#pragma once
+
+#include <QTextLayout>
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace outspan {
+
+// UTF-16 units [begin, end) of a passage.
+struct TextRange {
+  int begin = 0;
+  int end = 0;
+
+  bool empty() const { return end <= begin; }
+  bool overlaps(TextRange other) const { return std::max(begin, other.begin) < std::min(end, other.end); }
+  bool operator==(const TextRange&) const = default;
+};
+
+// Plain text broken into lines, with extra room under chosen lines. Unlike QTextDocument it keeps every unit of the
+// text, CR included, so positions need no correction.
+class PassageLayout {
+ public:
+  // The part of a range that lies on one line and runs in one direction.
+  struct Piece {
+    QRectF box;
+    TextRange line;
+  };
+
+  void set_text(const QString& text, const QFont& font);
+  void break_lines(double width, const std::function<double(TextRange line)>& room_under);
+
+  const QString& text() const { return text_; }
+  double height() const { return height_; }
+  // From the top down, and from left to right.
+  std::vector<Piece> pieces(TextRange range) const;
+  int position_at(QPointF point, QTextLine::CursorPosition rule = QTextLine::CursorBetweenCharacters) const;
+  void draw(QPainter& painter, const QRectF& visible) const;
+
+ private:
+  struct Paragraph {
+    int begin = 0;
+    std::unique_ptr<QTextLayout> layout;
+  };
+  struct Line {
+    int paragraph_begin = 0;
+    QTextLine line;
+
+    TextRange range() const;
+  };
+
+  QString text_;
+  std::vector<Paragraph> paragraphs_;
+  std::vector<Line> lines_;
+  double height_ = 0;
+};
+
+}  // namespace outspan

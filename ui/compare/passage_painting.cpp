@@ -1,0 +1,79 @@
+#include <QPainter>
+#include <QScrollBar>
+
+#include "ui/compare/passage_view.h"
+#include "ui/theme/theme.h"
+#include "ui/theme/widgets.h"
+
+// The half of PassageView that draws.
+
+namespace outspan {
+
+void PassageView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(viewport());
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (int column = 0; column < columns(); ++column) {
+    const int left = column * column_width() - horizontalScrollBar()->value();
+    if (left >= viewport()->width() || left + column_width() <= 0) continue;
+    paint_column(painter, column);
+    if (side_by_side_ && !lanes_.empty()) paint_header(painter, column);
+  }
+}
+
+void PassageView::paint_column(QPainter& painter, int column) const {
+  const Colors& theme = colors();
+  painter.save();
+  painter.translate(origin(column));
+
+  const std::vector<QRectF> gold = gold_boxes();
+  const auto draw_gold = [&](const QPen& pen, const QBrush& brush) {
+    painter.setPen(pen);
+    painter.setBrush(brush);
+    for (const QRectF& box : gold) painter.drawRoundedRect(box.adjusted(-2, -1.5, 2, 1.5), 3, 3);
+  };
+  draw_gold(Qt::NoPen, blend(theme.gold, theme.surface, 0.16));
+  if (side_by_side_ && !lanes_.empty()) {
+    const QColor tint = blend(lanes_[column].mark.color(), theme.surface, 0.28);
+    for (const auto& piece : layout_.pieces(lanes_[column].range)) painter.fillRect(piece.box, tint);
+  }
+  for (const auto& piece : layout_.pieces(selection_)) painter.fillRect(piece.box, palette().highlight());
+  draw_gold(QPen(theme.gold, 1.5), Qt::NoBrush);
+
+  painter.setPen(theme.text);
+  layout_.draw(painter, QRectF(viewport()->rect()).translated(-origin(column)));
+  for (int answer = 0; answer < std::ssize(lanes_); ++answer) {
+    if (!side_by_side_ || answer == column) paint_lane(painter, answer);
+  }
+  painter.restore();
+}
+
+void PassageView::paint_lane(QPainter& painter, std::size_t answer) const {
+  const Lane& lane = lanes_[answer];
+  QPen pen(lane.mark.color(), 3, Qt::SolidLine, Qt::FlatCap);
+  if (lane.ambiguous) pen.setDashPattern({1.5, 1});
+  painter.setPen(pen);
+  painter.setFont(scaled_font(font(), 0.8, /*bold=*/true));
+  double lettered = -1;  // each line gets the letter once
+  for (const QRectF& bar : underlines(answer)) {
+    const double y = bar.center().y();
+    painter.drawLine(QLineF(bar.left(), y, bar.right(), y));
+    if (std::exchange(lettered, y) == y) continue;
+    painter.drawText(QRectF(bar.left() - 43, y - 10, 40, 20), Qt::AlignRight | Qt::AlignVCenter, lane.mark.letter());
+  }
+}
+
+void PassageView::paint_header(QPainter& painter, int column) const {
+  const Lane& lane = lanes_[column];
+  const QRectF header(column * column_width() - horizontalScrollBar()->value(), 0, column_width(), header_height());
+  painter.fillRect(header, colors().surface);
+  painter.fillRect(QRectF(header.left() + 8, header.bottom() - 2, header.width() - 12, 2), lane.mark.color());
+  if (column > 0) painter.fillRect(QRectF(header.left(), 0, 1, viewport()->height()), colors().border);
+  lane.mark.paint(painter, {header.left() + 10, header.center().y() - 9, 16, 16});
+  const QRectF title = header.adjusted(32, 0, -4, -2);
+  painter.setFont(scaled_font(font(), 1, /*bold=*/true));
+  painter.setPen(colors().text);
+  painter.drawText(title, Qt::AlignVCenter | Qt::TextSingleLine,
+                   painter.fontMetrics().elidedText(lane.name, Qt::ElideMiddle, qRound(title.width())));
+}
+
+}  // namespace outspan
