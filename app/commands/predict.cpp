@@ -1,0 +1,78 @@
+#include "app/options.h"
+#include "app/terminal.h"
+#include "core/analysis/answer_file.h"
+#include "core/analysis/prediction_file.h"
+#include "core/data/read.h"
+#include "core/engine/torch_engine.h"
+
+namespace outspan {
+namespace {
+
+struct Options {
+  std::string model;
+  std::vector<Path> data;
+  Path output;
+  Path candidates_file;
+  PredictSettings settings;
+  std::string device = "auto";
+};
+
+// Finds what would stop the answers from being saved, before the long work.
+void check_outputs(const Options& options, const std::vector<Dataset>& datasets) {
+  if (!options.candidates_file.empty() && datasets.size() > 1) {
+    throw InputError("--candidates-file holds one dataset; name one data file.");
+  }
+  for (const Path& data : options.data) {
+    std::error_code absent;
+    if (fs::equivalent(data, options.output, absent) || fs::equivalent(data, options.candidates_file, absent)) {
+      throw InputError(strf("The answers would replace {}; name another file for them.", data.string()));
+    }
+  }
+  if (options.output.empty()) return;
+  check_answer_file_name(options.output);
+  AnswerSet ids;
+  for (const Dataset& dataset : datasets)
+    add_answers(ids, dataset, Predictions(dataset.questions.size(), {{Candidate{}}}));
+}
+
+void predict(const Options& options) {
+  if (options.output.empty() && options.candidates_file.empty()) {
+    throw InputError("There is nowhere to put the answers; add -o FILE.json or -o FILE.csv.");
+  }
+  const auto engine = make_engine(options.device, Untrained::refuse);
+  const std::string device = engine->device();
+  const std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  check_outputs(options, datasets);
+  AnswerSet answers;
+  for (const Dataset& dataset : datasets) {
+    const Predictions predictions = engine->predict(options.model, dataset, options.settings, terminal());
+    if (!options.candidates_file.empty()) save_predictions(options.candidates_file, dataset, predictions);
+    add_answers(answers, dataset, predictions);
+  }
+  if (!options.output.empty()) write_answer_set(options.output, answers);
+  terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), device));
+}
+
+void add_predict(CLI::App& program) {
+  const auto options = std::make_shared<Options>();
+  CLI::App& command = *program.add_subcommand("predict", "Answer questions with a model");
+  command.add_option("DATA", options->data, "Files, or folders of files")->default_str("")->required();
+  command.add_option("--model", options->model, "Hub name or folder")->type_name("MODEL")->required();
+  command.add_option("-o,--output", options->output, "FILE.json for id → answer, FILE.csv for the course's submission")
+      ->type_name("FILE")
+      ->default_str("");
+  command
+      .add_option("--candidates-file", options->candidates_file,
+                  "Also write each question's best answers, with spans and probabilities")
+      ->type_name("FILE")
+      ->default_str("");
+  add_fields(command, options->settings);
+  command.add_option("--device", options->device, "auto, cpu, cuda or cuda:N");
+  command.footer("Example: outspan predict --model models/first datasets/oodomain_test -o submission.csv");
+  command.callback([options] { predict(*options); });
+}
+
+const bool added = register_command(21, add_predict);
+
+}  // namespace
+}  // namespace outspan
