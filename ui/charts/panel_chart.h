@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QChart>
+#include <optional>
+#include <vector>
+
+#include "ui/charts/figure.h"
+
+class QAreaSeries;
+class QCategoryAxis;
+class QLineSeries;
+
+namespace outspan {
+
+// Draws one panel. This is the only class that uses Qt Charts, which is deprecated.
+class PanelChart : public QChart {
+ public:
+  struct Framing {
+    QRectF area;  // in the scene
+    Extent x;
+    bool log_x = false;
+    bool dark = false;
+    int detail = 0;  // columns to thin a line to
+  };
+
+  PanelChart();
+
+  // `panel` must last until the next call.
+  void present(const FigurePanel& panel, const Framing& framing);
+
+  // These are all in the scene's coordinates.
+  QRectF plot() const { return mapRectToScene(plot_); }
+  QPointF position_of(const FigurePoint& point) const;
+  double x_at(double position) const;
+
+ private:
+  class Overlay;
+
+  void frame_axes();
+  void fill_series();
+  void attach(QAbstractSeries* series);
+  double along(double x) const;
+
+  const FigurePanel* panel_ = nullptr;
+  Framing framing_;
+  QRectF plot_;
+  Extent x_;  // as drawn: with a margin, and as a logarithm if need be
+  Extent y_;
+  QCategoryAxis* x_axis_;
+  QCategoryAxis* y_axis_;
+  Overlay* overlay_;
+  // Adding a series costs far more than refilling one, so they are kept and hidden when not needed.
+  std::vector<QLineSeries*> lines_;
+  std::vector<QAreaSeries*> bands_;
+};
+
+}  // namespace outspan

@@ -1,0 +1,40 @@
+#include "ui/charts/ticks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace outspan {
+
+std::vector<Tick> linear_ticks(Extent range, double room, double least_step) {
+  const double least = std::max(range.size() / std::clamp(room, 3.0, 8.0), least_step);
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  const double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  std::vector<Tick> ticks;
+  for (auto i = std::llround(std::ceil(range.low / step)); static_cast<double>(i) * step <= range.high; ++i) {
+    ticks.push_back({static_cast<double>(i) * step, number_text(static_cast<double>(i) * step, 9)});
+  }
+  return ticks;
+}
+
+std::vector<Tick> log_ticks(Extent range, double room) {
+  const int stride = std::max(1, static_cast<int>(std::ceil(range.size() / std::max(room, 2.0))));
+  const std::vector<int> multiples = range.size() < 1           ? std::vector{1, 2, 3, 5}
+                                     : 2 * range.size() <= room ? std::vector{1, 3}
+                                                                : std::vector{1};
+  std::vector<Tick> ticks;
+  for (int power = static_cast<int>(std::floor(range.low)); power <= range.high; power += stride) {
+    for (const int multiple : multiples) {
+      const double value = power + std::log10(multiple);
+      if (range.low <= value && value <= range.high) ticks.push_back({value, number_text(std::pow(10, value))});
+    }
+  }
+  return ticks;
+}
+
+QString number_text(double value, int digits) {
+  if (value == 0 || std::abs(value) >= 0.00999) return QString::number(value, 'g', digits);
+  const QStringList parts = QString::number(value, 'e', digits - 1).split('e');
+  return QString::number(parts[0].toDouble(), 'g', digits) + "e" + QString::number(parts[1].toInt());
+}
+
+}  // namespace outspan

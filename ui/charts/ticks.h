@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "ui/charts/figure.h"
+
+namespace outspan {
+
+struct Tick {
+  double value = 0;
+  QString label;
+};
+
+// Multiples of 1, 2 or 5 times a power of ten. `room` is how many labels fit.
+std::vector<Tick> linear_ticks(Extent range, double room, double least_step = 0);
+
+// For an axis of base-10 logarithms: powers of ten, and three times each where there is room.
+std::vector<Tick> log_ticks(Extent range, double room);
+
+// "0.25", "12000", "3e-5".
+QString number_text(double value, int digits = 6);
+
+}  // namespace outspan

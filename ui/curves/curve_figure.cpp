@@ -1,0 +1,127 @@
+#include "ui/curves/curve_figure.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ui/curves/stage_traces.h"
+#include "ui/theme/text.h"
+
+// The parts that all layouts share. The layouts themselves are in layouts.cpp.
+
+namespace outspan {
+
+CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& options)
+    : stages_(std::move(stages)), options_(options) {
+  choose_split();
+  const auto qa_loss = [](const Updated& update) { return update.qa_loss; };
+  const auto mlm_loss = [](const Updated& update) { return update.mlm_loss; };
+  switch (options.layout) {
+    case CurveLayout::overview:
+      add_dataset_row("EM", &Evaluated::em);
+      add_dataset_row("F1", &Evaluated::f1);
+      add_update_row("QA loss", qa_loss, options.smooth);
+      add_update_row("MLM loss", mlm_loss, options.smooth);
+      break;
+    case CurveLayout::models:
+      add_models();
+      break;
+    case CurveLayout::datasets:
+      add_datasets();
+      break;
+    case CurveLayout::rates:
+      add_rates();
+      break;
+    case CurveLayout::best_rate:
+      add_best_rates();
+      break;
+    case CurveLayout::losses:
+      add_update_row("QA loss", qa_loss, options.smooth);
+      add_update_row("MLM loss", mlm_loss, options.smooth);
+      add_dataset_row("Validation MLM loss", &Evaluated::mlm_loss);
+      add_update_row("Learning rate", [](const Updated& update) { return std::optional(update.lr); }, false);
+      break;
+  }
+  std::erase_if(figure.panels, [](const FigurePanel& panel) { return panel.lines.empty(); });
+}
+
+void CurveFigure::choose_split() {
+  std::set<CurveSplit> scored;
+  for (const StageCurves& stage : stages_) {
+    for (const TrialCurves& trial : stage.trials) {
+      for (const LoggedScore& logged : trial.scores) {
+        if (logged.score.f1 || logged.score.mlm_loss) scored.insert(logged.split);
+      }
+    }
+  }
+  splits.assign(scored.rbegin(), scored.rend());  // ood_val before id_val, and the held-out questions last
+  if (options_.split && scored.contains(*options_.split)) {
+    split = *options_.split;
+  } else if (!splits.empty()) {
+    split = options_.layout == CurveLayout::best_rate && splits.back().held_out() ? splits.back() : splits.front();
+  }
+}
+
+std::span<const StageCurves> CurveFigure::stages_with_rows() {
+  constexpr std::size_t most = 6;
+  if (stages_.size() > most) remark = QString("This layout shows the first %1 of the ticked models.").arg(most);
+  return std::span(stages_).first(std::min(most, stages_.size()));
+}
+
+std::set<std::string> CurveFigure::all_datasets(ScoreField field) const {
+  std::set<std::string> datasets;
+  for (const StageCurves& stage : stages_) datasets.merge(datasets_of(stage, split, field));
+  return datasets;
+}
+
+void CurveFigure::begin_panel(const QString& title, const QString& y_label) {
+  figure.panels.push_back({row_, title, figure.log_x ? "Learning rate" : "Step", y_label});
+}
+
+FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name, Stroke stroke,
+                                  std::vector<Trace> traces) {
+  FigureLine line = mean_line(traces);
+  if (line.points.empty()) return nullptr;
+  line.name = name;
+  line.stroke = stroke;
+  const auto has_answers = [](const Trace& trace) {
+    return !trace.samples.empty() && !trace.samples.back().scores.empty() &&
+           !trace.samples.back().scores.front()->score.predictions.empty();
+  };
+  if (std::ranges::any_of(traces, has_answers)) {
+    line.source = sources_.size();
+    sources_.push_back({&stage, std::move(traces)});
+  }
+  return &figure.panels.back().lines.emplace_back(std::move(line));
+}
+
+void CurveFigure::end_row() {
+  ++row_;
+}
+
+PointActions CurveFigure::actions_at(PointPlace place) const {
+  const FigureLine& line = figure.panels.at(place.panel).lines.at(place.line);
+  if (!line.source) return {};
+  const double x = line.points.at(place.point).x;
+  const auto& [stage, traces] = sources_[*line.source];
+  PointActions actions;
+  for (const Trace& trace : traces) {
+    const Trace::Sample* sample = trace.at(x);
+    if (!sample || trace.samples.back().x < x) continue;
+    const Trial& trial = *trace.trial->trial;
+    const bool one_trial = trial.tuned_on.empty() || sample->scores.size() == 1;
+    std::string label = stage->name.toStdString();
+    if (figure.log_x) label += strf(", lr {}", x);
+    if (!figure.log_x && one_trial && !trial.label.empty()) label += ", " + trial.label;
+    if (traces.size() > 1) label += strf(", seed {}", trial.settings.seed);
+    label += strf(", step {}", figure.log_x ? sample->scores.front()->score.update : std::llround(x));
+
+    CompareRequest& request = actions.answers.emplace_back(stage->run, split.name);
+    for (const LoggedScore* logged : sample->scores) {
+      request.points.push_back({label, logged->log, logged->score.update, logged->score.data});
+    }
+    if (figure.log_x) actions.rate = {stage->run, stage->model, stage->stage, trial.tuned_on, x};
+  }
+  return actions;
+}
+
+}  // namespace outspan

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/experiment/events.h"
+#include "core/experiment/step_folder.h"
+#include "core/store/workspace.h"
+#include "ui/charts/figure.h"
+
+namespace outspan {
+
+// Questions that are scored together: a group of the experiment, or all that was held out to select on.
+struct CurveSplit {
+  std::string name;  // empty for the held-out questions
+
+  static CurveSplit of(const PlannedData& data) { return {data.carved ? "" : data.split}; }
+  bool held_out() const { return name.empty(); }
+  QString title() const { return held_out() ? "held-out training data" : QString::fromStdString(name); }
+  auto operator<=>(const CurveSplit&) const = default;
+};
+
+struct LoggedScore {
+  Evaluated score;
+  std::string log;  // at step 0 this is not the trial's own
+  CurveSplit split;
+  std::string dataset;
+};
+
+struct TrialCurves {
+  const Trial* trial = nullptr;
+  int replicate = 0;  // trials that differ only in seed are numbered from 0
+  std::vector<Updated> updates;
+  std::vector<LoggedScore> scores;  // in order of update, from step 0
+  std::optional<Choice> choice;
+};
+
+// One stage of one model, which is what the user ticks.
+struct StageCurves {
+  RunId run = 0;
+  std::shared_ptr<const Plan> plan;
+  std::string model;
+  int stage = 0;
+  QString name;
+  Stroke stroke;
+  std::vector<TrialCurves> trials;
+};
+
+// Fills `stage.trials` from the workspace. Updates are many, so they are read only if wanted.
+void load_trials(const Workspace& workspace, StageCurves& stage, bool with_updates);
+
+}  // namespace outspan

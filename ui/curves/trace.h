@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "ui/curves/stage_curves.h"
+
+// The arithmetic between logs and lines: pooling datasets and averaging seeds.
+
+namespace outspan {
+
+// One seed's values against steps.
+struct Trace {
+  struct Sample {
+    double x = 0;
+    double value = 0;
+    std::vector<const LoggedScore*> scores;  // that the value comes from
+  };
+  struct Selected {
+    double x = 0;
+    QString note;
+  };
+
+  const TrialCurves* trial = nullptr;  // the first, if it pools several
+  double weight = 1;                   // questions
+  std::vector<Sample> samples;         // in order of x
+  std::vector<Selected> selected;
+
+  // The latest sample at or before x, if there is one.
+  const Sample* at(double x) const;
+};
+
+using ScoreField = std::optional<double> Evaluated::*;
+
+Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset, ScoreField field);
+
+// Passes over values that are absent or not finite.
+Trace update_trace(const TrialCurves& trial, std::optional<double> (*value_of)(const Updated&));
+
+// A running mean that spans about a fiftieth of the trace.
+Trace smoothed(Trace trace);
+
+// The score over all the parts' questions. A part that trained for fewer steps keeps its last value.
+Trace pooled(const std::vector<Trace>& parts);
+
+// At each x, the mean and the sample standard deviation of the traces that reach it.
+FigureLine mean_line(const std::vector<Trace>& traces);
+
+}  // namespace outspan

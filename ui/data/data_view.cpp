@@ -1,0 +1,171 @@
+#include "ui/data/data_view.h"
+
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+
+#include "core/base/install.h"
+#include "ui/data/dataset_table.h"
+#include "ui/data/findings.h"
+#include "ui/data/mrqa_bar.h"
+#include "ui/data/roles.h"
+#include "ui/launch/editors.h"
+#include "ui/shell/dialogs.h"
+#include "ui/theme/text.h"
+#include "ui/theme/widgets.h"
+
+namespace outspan {
+namespace {
+
+std::vector<Path> dropped_paths(const QDropEvent& event) {
+  std::vector<Path> paths;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    if (url.isLocalFile()) paths.emplace_back(url.toLocalFile().toStdString());
+  }
+  return paths;
+}
+
+}  // namespace
+
+DataView::DataView(Session& session, QWidget* parent)
+    : QWidget(parent),
+      session_(session),
+      totals_(muted_label()),
+      failure_(new Notice),
+      remark_(new Notice),
+      mrqa_(new MrqaBar),
+      table_(new DatasetTable),
+      findings_(new Findings),
+      pages_(new QStackedWidget) {
+  auto* empty = new EmptyState(
+      "No data is open",
+      "Open or drop SQuAD JSON, MRQA or CSV files. The course's datasets/ folder sets every role at once.");
+  empty->add_button("Open a folder…", [this] { choose_folder(); });
+  empty->add_button("Open the sample", [this] { open({resource("sample")}); });
+  auto* splitter = new QSplitter(Qt::Vertical);
+  splitter->addWidget(table_);
+  splitter->addWidget(findings_);
+  splitter->setSizes({750, 1250});
+  pages_->addWidget(empty);
+  pages_->addWidget(splitter);
+  failure_->setObjectName("failure");
+  remark_->setObjectName("remark");
+  auto* column = new QVBoxLayout(this);
+  column->addLayout(make_toolbar());
+  for (QWidget* widget : std::initializer_list<QWidget*>{mrqa_, failure_, remark_}) column->addWidget(widget);
+  column->addWidget(pages_, 1);
+  setAcceptDrops(true);
+
+  const auto fail = [this](const QString& message) { failure_->say(message); };
+  connect(&reader_, &Background::failed, this, fail);
+  connect(mrqa_, &MrqaBar::failed, this, fail);
+  connect(mrqa_, &MrqaBar::finished, this, [this](const Path& folder) { open({folder}); });
+  connect(table_, &DatasetTable::role_chosen, this, &DataView::set_role);
+  connect(table_, &QTableWidget::currentCellChanged, this, [this](int row) {
+    if (row >= 0) findings_->browse(row);
+  });
+  connect(findings_, &Findings::dataset_followed, this,
+          [this](std::size_t row) { table_->selectRow(static_cast<int>(row)); });
+  connect(&session, &Session::data_changed, this, &DataView::survey);
+  survey();
+}
+
+QLayout* DataView::make_toolbar() {
+  auto* bar = new QHBoxLayout;
+  bar->addWidget(button("Open files…", [this] { choose_files(); }));
+  bar->addWidget(button("Open a folder…", [this] { choose_folder(); }));
+  QPushButton* mrqa = button("Get the MRQA data…", [this] { choose_mrqa_folder(); });
+  mrqa->setToolTip("Download the public files that the course drew on, and split them to about its sizes");
+  bar->addWidget(mrqa);
+  bar->addWidget(close_ = button("Close", [this] { set_role(table_->currentRow(), ""); }));
+  close_->setToolTip("Take the chosen dataset off the list. Its file stays.");
+  bar->addStretch();
+  bar->addWidget(totals_);
+  bar->addWidget(to_launch_ = button("Train on it…", [this] { session_.show(View::launch); }));
+  return bar;
+}
+
+void DataView::open(const std::vector<Path>& paths) {
+  try {
+    session_.set_data(with_paths(session_.data(), paths));
+  } catch (const InputError& error) {
+    failure_->say(qs(error.what()));
+  }
+}
+
+void DataView::choose_files() {
+  ask_files(this, "Open data files", {}, [this](const std::vector<Path>& files) { open(files); });
+}
+
+void DataView::choose_folder() {
+  ask_folder(this, "Open a folder of data", [this](const Path& folder) { open({folder}); });
+}
+
+void DataView::choose_mrqa_folder() {
+  double bytes = 0;
+  for (const MrqaFile& file : mrqa_files()) bytes += static_cast<double>(file.bytes);
+  ask_folder(this, qs(strf("Choose where to put the MRQA data (a download of {})", size_text(bytes))),
+             [this](const Path& folder) { fetch_mrqa(is_mrqa_split(folder) ? folder : folder / "mrqa-datasets"); });
+}
+
+void DataView::fetch_mrqa(const Path& folder, const std::vector<MrqaFile>& files) {
+  failure_->say("");
+  mrqa_->start(folder, files);
+}
+
+void DataView::set_role(std::size_t dataset, const std::string& role) {
+  const OpenedDataset& opened = survey_->datasets.at(dataset);
+  if (role == opened.role) return;
+  attempt(this, [&] { session_.set_data(with_role(session_.data(), opened.file, opened.role, role)); });
+}
+
+void DataView::survey() {
+  totals_->setText(session_.data().empty() ? "" : "Reading…");
+  // Its rows describe the data as it was until the reading ends.
+  table_->setEnabled(false);
+  close_->setEnabled(false);
+  reader_.run([groups = session_.data(),
+               earlier = survey_] { return std::make_shared<const DataSurvey>(survey_data(groups, *earlier)); },
+              [this](std::shared_ptr<const DataSurvey> survey) { present(std::move(survey)); });
+}
+
+void DataView::present(std::shared_ptr<const DataSurvey> survey) {
+  const Path chosen = table_->currentRow() < 0 ? Path() : survey_->datasets[table_->currentRow()].file;
+  table_->setCurrentItem(nullptr);
+  survey_ = std::move(survey);
+  const std::vector<OpenedDataset>& datasets = survey_->datasets;
+  findings_->set_survey(survey_);
+  table_->set_survey(*survey_);
+  table_->setEnabled(true);
+  const auto same = std::ranges::find(datasets, chosen, &OpenedDataset::file);
+  table_->selectRow(same == datasets.end() ? 0 : static_cast<int>(same - datasets.begin()));
+
+  std::size_t questions = 0;
+  QStringList failures;
+  for (const OpenedDataset& dataset : datasets) {
+    if (dataset.contents) questions += dataset.contents->checked.dataset.questions.size();
+    if (!dataset.contents) failures << qs(dataset.failure);
+  }
+  totals_->setText(datasets.empty() ? "" : counted(datasets.size(), "dataset") + ", " + counted(questions, "question"));
+  failure_->say(failures.mid(0, 2).join('\n'));
+  remark_->say(survey_->own_split
+                   ? "This split was made from the public MRQA files. It is not the course's own, so its "
+                     "scores do not compare with the papers'."
+                   : "",
+               Notice::Tone::info);
+  for (QPushButton* action : {close_, to_launch_}) action->setEnabled(!datasets.empty());
+  pages_->setCurrentIndex(datasets.empty() ? 0 : 1);
+}
+
+void DataView::dragEnterEvent(QDragEnterEvent* event) {
+  if (!dropped_paths(*event).empty()) event->acceptProposedAction();
+}
+
+void DataView::dropEvent(QDropEvent* event) {
+  open(dropped_paths(*event));
+}
+
+}  // namespace outspan

@@ -1,0 +1,99 @@
+#include "ui/data/survey.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/data/download/mrqa.h"
+#include "ui/data/roles.h"
+
+namespace outspan {
+namespace {
+
+Lengths lengths_of(const Dataset& dataset) {
+  Lengths lengths;
+  const auto words = [](const std::string& text) { return static_cast<int>(blank_separated(text).size()); };
+  for (const Passage& passage : dataset.passages) lengths.passages.push_back(words(passage.text));
+  for (const Question& question : dataset.questions) {
+    lengths.questions.push_back(words(question.text));
+    if (!question.answers.empty()) lengths.answers.push_back(words(question.answers.front().text));
+  }
+  for (std::vector<int>* list : {&lengths.passages, &lengths.questions, &lengths.answers}) std::ranges::sort(*list);
+  return lengths;
+}
+
+OpenedDataset open_dataset(const std::string& role, const Path& file, const DataSurvey& earlier) {
+  std::error_code unknown;
+  const fs::file_time_type written = fs::last_write_time(file, unknown);
+  for (const OpenedDataset& known : earlier.datasets) {
+    if (known.file == file && known.contents && known.contents->written == written) return {role, file, known.contents};
+  }
+  try {
+    auto contents = std::make_shared<SurveyedFile>(check_dataset(file), Lengths(), written);
+    contents->lengths = lengths_of(contents->checked.dataset);
+    return {role, file, std::move(contents)};
+  } catch (const InputError& error) {
+    return {.role = role, .file = file, .failure = error.what()};
+  }
+}
+
+void find_shared(DataSurvey& survey) {
+  std::unordered_map<std::string_view, std::vector<std::size_t>> holders;
+  for (std::size_t index = 0; index < survey.datasets.size(); ++index) {
+    if (!survey.datasets[index].contents) continue;
+    const Dataset& dataset = survey.datasets[index].contents->checked.dataset;
+    std::unordered_set<std::uint32_t> seen;
+    for (std::size_t question = 0; question < dataset.questions.size(); ++question) {
+      const std::string& text = dataset.passage_of(dataset.questions[question]);
+      if (text.empty() || !seen.insert(dataset.questions[question].passage).second) continue;
+      std::vector<std::size_t>& earlier = holders[text];
+      if (!earlier.empty() && earlier.back() == index) continue;
+      for (const std::size_t other : earlier) {
+        if (survey.datasets[other].role != survey.datasets[index].role)
+          survey.shared.push_back({other, index, question});
+      }
+      earlier.push_back(index);
+    }
+  }
+  for (const auto& [text, indices] : holders) {
+    // Datasets are in order of role, so if any two differ in it, the first and the last do.
+    if (survey.datasets[indices.front()].role == survey.datasets[indices.back()].role) continue;
+    for (const std::size_t index : indices) ++survey.datasets[index].shared;
+  }
+}
+
+}  // namespace
+
+DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier) {
+  DataSurvey survey;
+  for (const auto& [role, paths] : groups) {
+    for (const Path& path : paths) {
+      try {
+        for (const Path& file : list_data_files(path)) survey.datasets.push_back(open_dataset(role, file, earlier));
+      } catch (const InputError& error) {
+        survey.datasets.push_back({.role = role, .file = path, .failure = error.what()});
+      }
+    }
+  }
+  std::ranges::stable_sort(survey.datasets, {},
+                           [](const OpenedDataset& d) { return std::ranges::find(data_roles(), d.role); });
+  survey.own_split = std::ranges::any_of(survey.datasets, [](const OpenedDataset& dataset) {
+    return is_mrqa_split(dataset.file.parent_path().parent_path());
+  });
+  find_shared(survey);
+  return survey;
+}
+
+std::vector<Span> blank_separated(std::string_view text) {
+  std::vector<Span> words;
+  bool inside = false;
+  for (std::uint32_t i = 0; i < text.size(); ++i) {
+    const bool letter = static_cast<unsigned char>(text[i]) > ' ';
+    if (letter && !inside) words.push_back({i, i});
+    if (letter) words.back().end = i + 1;
+    inside = letter;
+  }
+  return words;
+}
+
+}  // namespace outspan

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/data/read.h"
+#include "ui/shell/session.h"
+
+// All that the Data view shows about the opened files.
+
+namespace outspan {
+
+// In words, sorted. There is one of each for a passage, a question and a question's first answer.
+struct Lengths {
+  std::vector<int> passages;
+  std::vector<int> questions;
+  std::vector<int> answers;
+};
+
+struct SurveyedFile {
+  CheckedDataset checked;
+  Lengths lengths;
+  fs::file_time_type written;
+};
+
+struct OpenedDataset {
+  std::string role;
+  Path file;
+  std::shared_ptr<const SurveyedFile> contents;  // null if it could not be read
+  std::string failure;
+  std::size_t shared = 0;  // its passages that another role has too
+
+  std::string title() const { return role + "/" + dataset_name(file); }
+};
+
+// A passage that two datasets of different roles both have.
+struct SharedPassage {
+  std::size_t first = 0;  // indices into DataSurvey::datasets
+  std::size_t second = 0;
+  std::size_t question = 0;  // the second's first question on it
+};
+
+struct DataSurvey {
+  std::vector<OpenedDataset> datasets;
+  std::vector<SharedPassage> shared;
+  bool own_split = false;  // made from the MRQA files, and so not the course's
+};
+
+// Files that `earlier` has read, and that have not changed, are not read again.
+DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier);
+
+// The runs of characters between spaces.
+std::vector<Span> blank_separated(std::string_view text);
+
+}  // namespace outspan

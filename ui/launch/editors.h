@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QComboBox>
+#include <functional>
+
+#include "ui/launch/draft.h"
+#include "ui/launch/setting.h"
+
+class QCheckBox;
+class QLineEdit;
+class QPushButton;
+
+// Widgets that each edit one place of a draft, and have that place as their object name. An empty one removes its key.
+
+namespace outspan {
+
+QLineEdit* text_editor(Draft& draft, const Place& place, const QString& placeholder = {});
+
+// For numbers. It says so when what is typed makes a list.
+QWidget* value_editor(Draft& draft, const Place& place, const QString& placeholder);
+
+enum class Typing { none, text, list };
+QComboBox* choice_editor(Draft& draft, const Place& place, const Names& choices, const QString& fallback,
+                         Typing typing = Typing::none);
+
+// Whichever of those suits the setting. `sweeps` lets a choice be a list too.
+QWidget* setting_editor(Draft& draft, const Place& place, const Setting& setting, bool sweeps);
+
+QCheckBox* flag_editor(Draft& draft, const Place& place, const QString& caption, bool fallback);
+
+// A tick for each choice. `fallback` is ticked while the place is empty.
+QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Names& fallback = {});
+
+// An earlier model, a Hub name or a folder.
+QWidget* model_editor(Draft& draft, const Place& place, const Names& earlier);
+
+// A combo box for a page that scrolls.
+QComboBox* choice_box(const Names& choices);
+
+QPushButton* button(const QString& caption, const std::function<void()>& action);
+
+// The first widget takes the spare width.
+QWidget* in_a_row(const std::vector<QWidget*>& widgets);
+
+}  // namespace outspan
