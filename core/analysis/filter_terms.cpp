@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/analysis/slices.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
@@ -88,6 +89,7 @@ std::vector<FilterTerm> model_terms(const Comparison& c, const FilterContext& co
   std::erase(others, model);
   std::vector<FilterTerm> terms = {
       {.name = "correct", .flag = [&](Row r) { return of[r].correct(); }},
+      {.name = "verbatim", .flag = [&, model](Row r) { return is_right(c, model, r, Rightness::verbatim); }},
       {.name = "partial", .flag = [&](Row r) { return of[r].partial(); }},
       {.name = "wrong", .flag = [&](Row r) { return of[r].wrong(); }},
       {.name = "alone", .flag = [&, others](Row r) { return of[r].correct() && count_right(c, others, r) == 0; }},

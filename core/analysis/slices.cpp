@@ -73,7 +73,15 @@ std::string model_term(const Comparison& comparison, std::size_t model, std::str
   return strf("{}.{}", filter_name(comparison.model(model).name), property);
 }
 
-std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows) {
+bool is_right(const Comparison& comparison, std::size_t model, Row row, Rightness rightness) {
+  if (!comparison.judged(model, row).correct()) return false;
+  const Question& question = comparison.question(row);
+  return rightness == Rightness::correct || question.unanswerable ||
+         std::ranges::count(question.answers, comparison.answer(model, row), &Answer::text) > 0;
+}
+
+std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows,
+                                    Rightness rightness) {
   std::map<std::vector<bool>, Rows> groups;
   std::vector<bool> right(models.size());
   bool unlabelled = false;
@@ -82,7 +90,7 @@ std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& 
       unlabelled = true;
       continue;
     }
-    for (std::size_t i = 0; i < models.size(); ++i) right[i] = comparison.judged(models[i], row).correct();
+    for (std::size_t i = 0; i < models.size(); ++i) right[i] = is_right(comparison, models[i], row, rightness);
     groups[right].push_back(row);
   }
   std::vector<Pattern> patterns;
@@ -91,7 +99,7 @@ std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& 
     std::string yes;
     std::string no;
     for (std::size_t i = 0; i < models.size(); ++i) {
-      const std::string term = model_term(comparison, models[i], "correct");
+      const std::string term = model_term(comparison, models[i], name_of(rightness));
       if (members[i]) names.push_back(comparison.model(models[i]).name);
       members[i] ? yes = filter_both(yes, term) : no = filter_both(no, "not " + term);
     }

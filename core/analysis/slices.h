@@ -34,8 +34,17 @@ struct Pattern {
   Slice slice;
 };
 
+// `verbatim` is stricter than EM: the answer must equal a gold one character for character, as in paper 1's section 5.
+enum class Rightness { correct, verbatim };
+inline Names names_of(Rightness) {
+  return {"correct", "verbatim"};
+}
+
+bool is_right(const Comparison& comparison, std::size_t model, Row row, Rightness rightness);
+
 // Which models got which labelled questions right, most frequent first.
-std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows);
+std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows,
+                                    Rightness rightness = Rightness::correct);
 
 // In code points; 0 without rows.
 double mean_passage_length(const Comparison& comparison, std::span<const Row> rows);

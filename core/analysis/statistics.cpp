@@ -72,7 +72,7 @@ Difference paired_difference(const Comparison& comparison, const Models& a, cons
   for (const auto& [key, gain] : by_passage) seen += passages.emplace_back(gain);
 
   // Large data gets fewer resamples: its interval is narrow, so their noise is small too.
-  const std::size_t resamples = std::clamp<std::size_t>(20'000'000 / passages.size(), 1000, 10'000);
+  const std::size_t resamples = std::clamp<std::size_t>(4'000'000 / passages.size(), 1000, 10'000);
   std::vector<double> em;
   std::vector<double> f1;
   Random random(0, "bootstrap");

@@ -1,0 +1,58 @@
+#include <iostream>
+
+#include "app/command.h"
+#include "app/commands/scoring.h"
+#include "core/text/offsets.h"
+
+namespace outspan {
+namespace {
+
+struct ScoreOptions {
+  std::vector<Path> data;
+  std::string predictions;
+  bool json = false;
+};
+
+void print_scores(const std::vector<std::pair<std::string, Scores>>& lines) {
+  std::size_t width = 7;
+  for (const auto& [name, scores] : lines) width = std::max(width, count_code_points(name));
+  std::cout << strf("{:{}}  {:>6}  {:>6}  {:>9}  {:>7}\n", "Dataset", width, "EM", "F1", "Questions", "Missing");
+  for (const auto& [name, scores] : lines) {
+    std::cout << (scores.questions == 0 ? strf("{:{}}  no labels\n", name, width)
+                                        : strf("{:{}}  {:6.2f}  {:6.2f}  {:9}  {:7}\n", name, width, scores.em(),
+                                               scores.f1(), scores.questions, scores.missing));
+  }
+}
+
+void run_score(const ScoreOptions& options) {
+  const std::vector<Dataset> datasets = read_labelled(options.data);
+  const std::vector<Predictions> predictions = place_and_warn(read_answer_set(options.predictions), datasets);
+  std::vector<std::pair<std::string, Scores>> lines;
+  Scores pooled;
+  for (std::size_t i = 0; i < datasets.size(); ++i) {
+    pooled += lines.emplace_back(datasets[i].name, score(datasets[i], predictions[i])).second;
+  }
+  if (!options.json) {
+    if (lines.size() > 1) lines.emplace_back("All", pooled);
+    return print_scores(lines);
+  }
+  Json result = scores_json(pooled);
+  result["missing"] = pooled.missing;
+  for (const auto& [name, scores] : lines) result["datasets"][name] = scores_json(scores);
+  print_json(result);
+}
+
+void add_score_command(CLI::App& program) {
+  const auto options = std::make_shared<ScoreOptions>();
+  CLI::App& command = *program.add_subcommand("score", "Score predictions by exact match and F1");
+  command.add_option("DATA", options->data, "Files or folders of labelled questions")->required()->default_str("");
+  command.add_option("--predictions", options->predictions, predictions_help)->required()->type_name("FILE");
+  command.add_flag("--json", options->json, "Print JSON instead of a table");
+  command.footer("Scores run from 0 to 100. A missing prediction scores 0, and the total pools the questions.");
+  command.callback([options] { run_score(*options); });
+}
+
+const bool added = register_command(30, add_score_command);
+
+}  // namespace
+}  // namespace outspan
