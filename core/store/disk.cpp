@@ -100,12 +100,16 @@ void delete_runs(const Workspace& workspace, const std::set<RunId>& runs) {
 
 void export_model(const Workspace& workspace, const Result& result, const Path& folder) {
   const std::string label = result.planned->label();
+  if (!result.planned->members.empty()) {
+    throw Error(strf("'{}' combines the answers of several models; export its members instead.", label));
+  }
   const std::optional<std::string> model = model_of(workspace.steps(), result.planned->answers);
-  if (!model) throw Error(strf("'{}' combines the answers of several models; export its members instead.", label));
-  const Path source = *model;
-  if (!source.is_absolute()) throw Error(strf("'{}' is the Hub's {} unchanged; load it by that name.", label, *model));
-  if (!fs::exists(source / "model.safetensors")) {
-    throw Error(strf("The weights of '{}' are not in this workspace; run its experiment in a new one.", label));
+  const Path source = model.value_or("");
+  if (model && !source.is_absolute()) {
+    throw Error(strf("'{}' is the Hub's {} unchanged; load it by that name.", label, *model));
+  }
+  if (!model || !fs::exists(source / "model.safetensors")) {
+    throw Error(strf("The weights of '{}' were not kept; run its experiment in a new workspace.", label));
   }
   if (fs::exists(folder) && !fs::is_empty(folder)) {
     throw InputError(strf("{} is not empty; name a new folder for the model.", folder.string()));

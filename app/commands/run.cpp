@@ -1,0 +1,103 @@
+#include "app/command.h"
+#include "app/terminal.h"
+#include "app/workspace_commands.h"
+#include "core/base/interrupt.h"
+#include "core/experiment/node.h"
+#include "core/store/monitor.h"
+#include "core/store/queue.h"
+
+namespace outspan {
+namespace {
+
+struct RunOptions {
+  std::string experiment;
+  std::string workspace;
+  Placement placement;
+  std::optional<double> scale;
+  Names data;
+};
+
+// The member that the parser would take for `key`, whatever its spelling in the file.
+Json& member(Json& document, const std::string& key) {
+  for (const auto& [spelt, value] : document.items()) {
+    if (plain_key(spelt) == key) return value;
+  }
+  return document[key];
+}
+
+void replace_data(Json& groups, const Names& assignments) {
+  Names known;
+  for (const auto& [group, paths] : groups.items()) known.push_back(group);
+  std::map<std::string, Names> given;
+  for (const std::string& assignment : assignments) {
+    const std::size_t sign = assignment.find('=');
+    if (sign == std::string::npos || sign + 1 == assignment.size()) {
+      throw InputError(strf("--data {} names no path; write GROUP=PATH.", assignment));
+    }
+    const std::string group = assignment.substr(0, sign);
+    if (!groups.contains(group)) {
+      throw InputError(strf("--data: the experiment has no group '{}'; {}", group, suggest(group, known)));
+    }
+    const std::string path = assignment.substr(sign + 1);
+    given[group].push_back(path);
+  }
+  const Json absolute = with_absolute_paths({{"data", given}}, fs::current_path());
+  groups.update(absolute.at("data"));
+}
+
+ExperimentFile open_with_options(const RunOptions& options) {
+  ExperimentFile experiment = open_experiment(options.experiment);
+  // A faulty file is refused before a workspace is made for it.
+  parse_experiment(experiment.document, experiment.folder);
+  if (options.scale) member(experiment.document, "scale") = *options.scale;
+  if (!options.data.empty()) replace_data(member(experiment.document, "data"), options.data);
+  return experiment;
+}
+
+void run_experiment(const RunOptions& options) {
+  const ExperimentFile experiment = open_with_options(options);
+  const Engines engines = torch_engines();
+  if (options.placement.executor == Executor::local) engines.make(options.placement.device)->device();
+  const Workspace workspace = Workspace::create(options.workspace);
+  const RunId run = add_run(workspace, experiment, options.placement, terminal());
+  catch_interrupts();
+  carry_out(workspace, run, options.placement, engines, terminal());
+  clear_progress();
+  const auto snapshot = Monitor(workspace).refresh();
+  if (!snapshot->problem.empty()) throw Error(snapshot->problem);
+  print_results(*snapshot, [&](const Run& other) { return other.id == run; });
+}
+
+void add_run_command(CLI::App& program) {
+  const auto options = std::make_shared<RunOptions>();
+  Placement& placement = options->placement;
+  CLI::App& command = *program.add_subcommand("run", "Run an experiment and print its results; run again, it resumes");
+  command.add_option("EXPERIMENT", options->experiment, "An experiment file, or a recipe's name")->required();
+  command.add_option("--workspace", options->workspace, "The folder that keeps runs; it is made if need be")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--data", options->data, "Take a group's data from here instead; may be repeated")
+      ->type_name("GROUP=PATH")
+      ->allow_extra_args(false)
+      ->default_str("");
+  command.add_option("--scale", options->scale, "Share of the training data and steps to use")
+      ->check(CLI::Range(1e-6, 1.0));
+  command.add_option("--device", placement.device, "auto, cpu, cuda or cuda:N; auto and cuda use every GPU");
+  add_choice(command, "--executor", placement.executor, "Run the steps here, or as Slurm jobs");
+  command.add_option("--partition", placement.slurm.partition, "Slurm: the partition (default: the cluster's)");
+  command.add_option("--gpus", placement.slurm.gpus, "Slurm: GPUs for a job")->check(CLI::Range(0, 64));
+  command.add_option("--time-limit", placement.slurm.time_limit, "Slurm: a job's limit, after which it is requeued");
+  command.footer([] { return "Recipes: " + join(recipe_names(), "and"); });
+  command.callback([options] {
+    try {
+      run_experiment(*options);
+    } catch (const ExperimentError& error) {
+      throw InputError(strf("{}: {}", options->experiment, error.what()));
+    }
+  });
+}
+
+const bool added = register_command(10, add_run_command);
+
+}  // namespace
+}  // namespace outspan

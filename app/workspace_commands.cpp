@@ -1,0 +1,47 @@
+#include "app/workspace_commands.h"
+
+#include <iostream>
+
+#include "core/engine/torch_engine.h"
+#include "core/store/score_table.h"
+#include "core/text/offsets.h"
+
+namespace outspan {
+namespace {
+
+void print_aligned(TextTable table) {
+  Names& titles = *table.rows.emplace(table.rows.begin());
+  for (const TextTable::Column& column : table.columns) titles.push_back(column.title);
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const Names& row : table.rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_code_points(row[i]));
+  }
+  std::cout << table.caption << '\n';
+  for (const Names& row : table.rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - count_code_points(row[i]), ' ');
+      line += (table.columns[i].numeric ? padding + row[i] : row[i] + padding) + "  ";
+    }
+    std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+  }
+}
+
+}  // namespace
+
+Engines torch_engines() {
+  return {device_names, [](const std::string& device) { return make_engine(device); }};
+}
+
+void print_results(const Snapshot& snapshot, const std::function<bool(const Run&)>& wanted) {
+  const std::vector<ModelScores> rows = model_scores(snapshot, wanted);
+  std::map<std::string, std::vector<ScoreLine>> splits;
+  for (const ModelScores& row : rows) splits[row.split].push_back({&row});
+  if (splits.empty()) std::cerr << "There are no results on labelled questions yet.\n";
+  for (const auto& [split, lines] : splits) {
+    if (split != splits.begin()->first) std::cout << '\n';
+    print_aligned(reading_table(lines));
+  }
+}
+
+}  // namespace outspan
