@@ -28,7 +28,7 @@ void read_document(const Path& file, const std::function<void(const Document&)>&
   }
 }
 
-void set_piece(Vocabulary& vocabulary, std::int64_t id, const std::string& piece) {
+void set_piece(WordPieceVocabulary& vocabulary, std::int64_t id, const std::string& piece) {
   if (id < 0 || id >= max_pieces) throw std::out_of_range("token id");
   if (id >= std::ssize(vocabulary.pieces)) vocabulary.pieces.resize(id + 1);
   vocabulary.pieces[id] = piece;
@@ -38,7 +38,7 @@ std::int64_t id_of(const Document& value) {
   return value.is_number_integer() ? value.get<std::int64_t>() : -1;
 }
 
-void add_token(Vocabulary& vocabulary, std::int64_t id, const Document& token) {
+void add_token(WordPieceVocabulary& vocabulary, std::int64_t id, const Document& token) {
   const auto text = token.at("content").get<std::string>();
   set_piece(vocabulary, id, text);
   vocabulary.added.push_back({text, static_cast<TokenId>(id), token.value("normalized", false)});
@@ -52,7 +52,7 @@ Normalization read_normalization(const Document& settings, const char* lowercase
           settings.value(ideograph_key, true)};
 }
 
-void read_tokenizer_json(const Document& document, Vocabulary& vocabulary) {
+void read_tokenizer_json(const Document& document, WordPieceVocabulary& vocabulary) {
   const Document& model = document.at("model");
   const Document& normalizer = document.at("normalizer");
   if (!model.contains("max_input_chars_per_word") || model.value("continuing_subword_prefix", "") != "##" ||
@@ -67,7 +67,7 @@ void read_tokenizer_json(const Document& document, Vocabulary& vocabulary) {
   for (const Document& token : document.at("added_tokens")) add_token(vocabulary, id_of(token.at("id")), token);
 }
 
-void read_vocab_txt(const Path& file, Vocabulary& vocabulary) {
+void read_vocab_txt(const Path& file, WordPieceVocabulary& vocabulary) {
   const std::string bytes = read_file(file);
   for (std::string_view rest = utf8_text(bytes, file.string()); !rest.empty();) {
     std::string_view line = rest.substr(0, rest.find('\n'));
@@ -77,7 +77,7 @@ void read_vocab_txt(const Path& file, Vocabulary& vocabulary) {
   }
 }
 
-void read_tokenizer_config(const Document& config, Vocabulary& vocabulary) {
+void read_tokenizer_config(const Document& config, WordPieceVocabulary& vocabulary) {
   vocabulary.normalization = read_normalization(config, "do_lower_case", "tokenize_chinese_chars");
   if (!config.contains("added_tokens_decoder")) return;
   for (const auto& [id, token] : config.at("added_tokens_decoder").items())
@@ -86,8 +86,8 @@ void read_tokenizer_config(const Document& config, Vocabulary& vocabulary) {
 
 }  // namespace
 
-Vocabulary read_vocabulary(const Path& folder) {
-  Vocabulary vocabulary;
+WordPieceVocabulary read_vocabulary(const Path& folder) {
+  WordPieceVocabulary vocabulary;
   if (const Path file = folder / "tokenizer.json"; fs::exists(file)) {
     vocabulary.origin = file.string();
     read_document(file, [&](const Document& document) { read_tokenizer_json(document, vocabulary); });

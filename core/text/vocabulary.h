@@ -17,7 +17,7 @@ struct AddedToken {
 };
 
 // What a model folder says about its tokenizer.
-struct Vocabulary {
+struct WordPieceVocabulary {
   std::string origin = "The vocabulary";
   std::vector<std::string> pieces;  // by id
   std::vector<AddedToken> added;
@@ -26,6 +26,6 @@ struct Vocabulary {
 };
 
 // Throws InputError for a folder without a sound WordPiece tokenizer.
-Vocabulary read_vocabulary(const Path& folder);
+WordPieceVocabulary read_vocabulary(const Path& folder);
 
 }  // namespace outspan

@@ -71,12 +71,12 @@ void add_token(Tokens& tokens, TokenId id, Span span) {
 }  // namespace
 
 struct WordPiece::Model {
-  explicit Model(Vocabulary source);
+  explicit Model(WordPieceVocabulary source);
   TokenId add_special(std::string_view piece);
   void encode_words(const Normalized& normalized, std::size_t begin, std::size_t end, Tokens& tokens) const;
   void encode_word(const Normalized& normalized, std::size_t begin, std::size_t end, Tokens& tokens) const;
 
-  Vocabulary vocabulary;  // owns the text that the indexes point at
+  WordPieceVocabulary vocabulary;  // owns the text that the indexes point at
   PieceIndex starts;
   PieceIndex continuations;  // without their "##"
   PieceIndex literal_added;
@@ -84,7 +84,7 @@ struct WordPiece::Model {
   SpecialIds special;
 };
 
-WordPiece::Model::Model(Vocabulary source) : vocabulary(std::move(source)) {
+WordPiece::Model::Model(WordPieceVocabulary source) : vocabulary(std::move(source)) {
   for (TokenId id = 0; id < std::ssize(vocabulary.pieces); ++id) {
     const std::string_view piece = vocabulary.pieces[id];
     if (piece.starts_with("##")) {
@@ -149,7 +149,7 @@ WordPiece WordPiece::load(const Path& folder) {
 }
 
 WordPiece::WordPiece(std::vector<std::string> pieces, bool lowercase)
-    : model_(std::make_shared<const Model>(Vocabulary{
+    : model_(std::make_shared<const Model>(WordPieceVocabulary{
           .pieces = std::move(pieces), .normalization = {.lowercase = lowercase, .strip_accents = lowercase}})) {}
 
 Tokens WordPiece::encode(std::string_view text) const {
