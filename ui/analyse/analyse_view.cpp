@@ -1,0 +1,259 @@
+#include "ui/analyse/analyse_view.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QShortcut>
+#include <QStackedWidget>
+#include <QTabBar>
+
+#include "core/store/annotations.h"
+#include "ui/analyse/member_list.h"
+#include "ui/analyse/sheet_card.h"
+#include "ui/analyse/sheet_view.h"
+#include "ui/analyse/sheets.h"
+#include "ui/compare/annotator.h"
+#include "ui/compare/compared.h"
+#include "ui/compare/filter_bar.h"
+#include "ui/compare/picker.h"
+#include "ui/theme/text.h"
+
+namespace outspan {
+namespace {
+
+using Page = AnalyseView::Page;
+
+struct Plots {
+  Sheet upper;
+  Sheet lower;
+  std::optional<ComparedModel> vote;
+};
+
+Plots plots_of(Page page, Analysed in) {
+  if (page == Page::slices) return {.lower = slices_sheet(in)};
+  if (page == Page::errors) return {kinds_sheet(in), transitions_sheet(in)};
+  if (page == Page::overview) {
+    return in.labelled() ? Plots{differences_sheet(in), patterns_sheet(in)}
+                         : Plots{.lower = agreement_sheet(in, in.shown())};
+  }
+  if (in.members.size() < 2)
+    return {.lower = {"Majority vote", "Tick two or more models to see how their vote scores."}};
+  std::string letters;
+  for (const std::size_t member : in.members) letters += '-' + in.marks[member].letter().toStdString();
+  ComparedModel vote = voted_model(in.comparison, in.members, "vote" + letters);
+  const Models all = in.comparison.all_models();
+  const auto kept = std::ranges::find(all, vote.id, [&](std::size_t model) { return in.comparison.model(model).id; });
+  const std::size_t index = kept != all.end() ? *kept : in.comparison.add(std::move(vote));
+  return {ensemble_sheet(in, index), agreement_sheet(in, in.members), in.comparison.model(index)};
+}
+
+QComboBox* make_choice(const QString& name, const QString& tip) {
+  auto* box = new QComboBox;
+  box->setObjectName(name.toLower());
+  box->setAccessibleName(name);
+  box->setToolTip(tip);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  box->setMaximumWidth(220);
+  return box;
+}
+
+}  // namespace
+
+AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
+    : QWidget(parent),
+      compared_(compared),
+      body_(new QStackedWidget),
+      message_(new EmptyState({}, {})),
+      tabs_(new QTabBar),
+      working_(muted_label()),
+      from_(make_choice("From", "The model that differences start from")),
+      to_(make_choice("To", "The model that is set against it")),
+      measure_(make_choice("Measure", "The score to plot")),
+      rightness_(make_choice("Right by",
+                             "What counts as right in the lower plot. Verbatim, as in paper 1, also minds case, "
+                             "punctuation and articles.")),
+      members_(new MemberList(compared)),
+      upper_(new SheetCard),
+      lower_(new SheetCard),
+      background_(this) {
+  auto* filter = new FilterBar(compared, *new Annotator(compared, this));
+  auto* header = new QWidget;
+  header->setObjectName("header");
+  auto* top = new QVBoxLayout(header);
+  top->setContentsMargins({});
+  top->setSpacing(8);
+  top->addWidget(new ComparedPicker(compared));
+  top->addWidget(filter);
+  top->addLayout(make_controls());
+  body_->addWidget(message_);
+  body_->addWidget(make_plots());
+  auto* column = new QVBoxLayout(this);
+  column->addWidget(header);
+  column->addWidget(body_, 1);
+  setFocusProxy(tabs_);
+
+  new QShortcut(QKeySequence::Find, this, filter, &FilterBar::focus_filter, Qt::WidgetWithChildrenShortcut);
+  connect(&compared, &Compared::models_changed, this, &AnalyseView::fill_pair);
+  connect(&compared, &Compared::changed, this, &AnalyseView::refresh);
+  connect(&compared, &Compared::loading_changed, this, [this] {
+    if (compared_.comparison().model_count() == 0) refresh();
+  });
+  connect(&background_, &Background::busy_changed, this,
+          [this](bool busy) { working_->setText(busy ? "Working…" : ""); });
+  connect(&background_, &Background::failed, this,
+          [this](const QString& why) { show_message("This plot could not be made", why); });
+  fill_pair();
+}
+
+QLayout* AnalyseView::make_controls() {
+  for (const char* title : {"Overview", "Errors", "Slices", "Ensemble"}) tabs_->addTab(title);
+  tabs_->setDrawBase(false);
+  tabs_->setExpanding(false);
+  tabs_->setUsesScrollButtons(false);
+  measure_->addItems({"F1", "EM"});
+  rightness_->addItems({"EM", "Verbatim text"});
+  auto* row = new QHBoxLayout;
+  row->addWidget(tabs_);
+  row->addWidget(working_);
+  row->addStretch();
+  for (QComboBox* box : {from_, to_, measure_, rightness_}) {
+    QLabel* caption = muted_label(box->accessibleName());
+    caption->setBuddy(box);
+    row->addWidget(caption);
+    row->addWidget(box);
+    connect(box, &QComboBox::activated, this, [this, box] {
+      // A model is never set against itself: the other choice moves aside.
+      QComboBox* other = box == from_ ? to_ : from_;
+      if (from_->currentIndex() == to_->currentIndex() && to_->count() > 1)
+        other->setCurrentIndex(other->currentIndex() == 0 ? 1 : 0);
+      refresh();
+    });
+  }
+  connect(tabs_, &QTabBar::currentChanged, this, &AnalyseView::refresh);
+  return row;
+}
+
+QWidget* AnalyseView::make_plots() {
+  auto* cards = new QVBoxLayout;
+  cards->addWidget(upper_);
+  cards->addWidget(lower_, 1);
+  lower_->setMinimumHeight(170);
+  auto* plots = new QWidget;
+  auto* row = new QHBoxLayout(plots);
+  row->setContentsMargins({});
+  row->addWidget(members_);
+  row->addLayout(cards, 1);
+  members_->hide();
+  upper_->view().setObjectName("upper");
+  lower_->view().setObjectName("lower");
+  for (SheetCard* card : {upper_, lower_}) connect(&card->view(), &SheetView::chosen, this, &AnalyseView::open);
+  connect(members_, &MemberList::changed, this, &AnalyseView::refresh);
+  connect(members_, &MemberList::keep_requested, this, &AnalyseView::keep_vote);
+  return plots;
+}
+
+AnalyseView::Page AnalyseView::page() const {
+  return static_cast<Page>(tabs_->currentIndex());
+}
+
+void AnalyseView::show_page(Page page) {
+  tabs_->setCurrentIndex(static_cast<int>(page));
+}
+
+void AnalyseView::showEvent(QShowEvent* event) {
+  QWidget::showEvent(event);
+  if (event->spontaneous()) return;
+  if (const auto detour = std::exchange(detour_, std::nullopt); detour && detour->opened == compared_.filter()) {
+    attempt(this, [&] { compared_.set_filter(detour->typed, detour->search); });
+  }
+  refresh();
+}
+
+void AnalyseView::fill_pair() {
+  for (QComboBox* box : {from_, to_}) {
+    const QVariant chosen = box->currentData();
+    box->clear();
+    for (const std::size_t index : compared_.shown()) {
+      const ComparedModel& model = compared_.comparison().model(index);
+      box->addItem(compared_.mark(index).icon(), qs(model.name), qs(model.id));
+    }
+    box->setCurrentIndex(std::max(box->findData(chosen), 0));
+  }
+  if (to_->currentIndex() == from_->currentIndex() && to_->count() > 1)
+    to_->setCurrentIndex(from_->currentIndex() == 0 ? 1 : 0);
+}
+
+Analysed AnalyseView::gather() const {
+  Analysed in{compared_.comparison(), compared_.rows(), compared_.context()};
+  for (const std::size_t model : in.comparison.all_models()) in.marks.push_back(compared_.mark(model));
+  in.from = in.shown().at(from_->currentIndex());
+  in.to = in.shown().at(to_->currentIndex());
+  in.by_f1 = measure_->currentIndex() == 0;
+  in.rightness = static_cast<Rightness>(rightness_->currentIndex());
+  in.members = members_->members();
+  return in;
+}
+
+void AnalyseView::refresh() {
+  if (!isVisible()) return;
+  findChild<QWidget*>("header")->setVisible(!compared_.shown().empty() || !compared_.catalogue().splits.empty());
+  if (compared_.shown().empty()) {
+    return compared_.loading() ? show_message("Loading…", {})
+                               : show_message("Nothing to analyse yet",
+                                              "Launch an experiment, or import predictions from the File menu.");
+  }
+  if (compared_.rows().empty())
+    return show_message("No question passes the filter", "Loosen it, or clear it to see every question.");
+
+  Analysed in = gather();
+  const bool labelled = in.labelled();
+  const bool paired = labelled && in.shown().size() > 1;
+  const Page shown = page();
+  const std::map<const QWidget*, bool> wanted = {
+      {from_, paired && shown != Page::ensemble},
+      {to_, paired && (shown == Page::errors || shown == Page::slices)},
+      {rightness_, labelled && shown == Page::overview},
+      {measure_, labelled && (shown == Page::slices || shown == Page::ensemble)}};
+  for (QLabel* caption : findChildren<QLabel*>()) {
+    if (const auto box = wanted.find(caption->buddy()); box != wanted.end()) {
+      caption->setVisible(box->second);
+      caption->buddy()->setVisible(box->second);
+    }
+  }
+  if (shown == Page::errors && !labelled) {
+    return show_message("These questions have no labels",
+                        "So no answer is an error. The other pages show where the models agree.");
+  }
+  background_.run(
+      [shown, in = std::move(in), workspace = compared_.session().workspace()]() mutable {
+        if (shown == Page::slices) in.saved_slices = saved_slices(workspace);
+        return plots_of(shown, std::move(in));
+      },
+      [this, shown](Plots plots) {
+        vote_ = std::move(plots.vote);
+        members_->setVisible(shown == Page::ensemble);
+        upper_->show_sheet(std::move(plots.upper));
+        lower_->show_sheet(std::move(plots.lower));
+        body_->setCurrentIndex(1);
+      });
+}
+
+void AnalyseView::show_message(const QString& title, const QString& advice) {
+  background_.cancel();
+  message_->set_text(title, advice);
+  body_->setCurrentWidget(message_);
+}
+
+void AnalyseView::keep_vote() {
+  if (vote_ && !background_.busy()) compared_.add_model(*vote_);
+}
+
+void AnalyseView::open(const std::string& filter) {
+  if (background_.busy()) return;  // the plot on show is about to be replaced
+  if (vote_ && filter.find(filter_name(vote_->name) + '.') != std::string::npos) keep_vote();
+  Detour detour{compared_.typed_filter(), compared_.search()};
+  compared_.open_in_compare(filter_both(compared_.filter(), filter));
+  detour.opened = compared_.filter();
+  detour_ = std::move(detour);
+}
+
+}  // namespace outspan

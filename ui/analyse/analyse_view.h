@@ -1,0 +1,72 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+#include <string>
+
+#include "core/analysis/comparison.h"
+#include "ui/theme/background.h"
+
+class QComboBox;
+class QLabel;
+class QStackedWidget;
+class QTabBar;
+
+namespace outspan {
+
+struct Analysed;
+class Compared;
+class EmptyState;
+class MemberList;
+class SheetCard;
+
+// Plots of the models and questions that Compare shows.
+class AnalyseView : public QWidget {
+  Q_OBJECT
+
+ public:
+  enum class Page { overview, errors, slices, ensemble };
+
+  explicit AnalyseView(Compared& compared, QWidget* parent = nullptr);
+
+  void show_page(Page page);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  // The filter from before a click, which comes back when the user does.
+  struct Detour {
+    std::string typed;
+    std::string search;
+    std::string opened;
+  };
+
+  QLayout* make_controls();
+  QWidget* make_plots();
+  Page page() const;
+  void fill_pair();
+  Analysed gather() const;
+  void refresh();
+  void show_message(const QString& title, const QString& advice);
+  void keep_vote();
+  void open(const std::string& filter);
+
+  Compared& compared_;
+  QStackedWidget* body_;
+  EmptyState* message_;
+  QTabBar* tabs_;
+  QLabel* working_;
+  QComboBox* from_;
+  QComboBox* to_;
+  QComboBox* measure_;
+  QComboBox* rightness_;
+  MemberList* members_;
+  SheetCard* upper_;
+  SheetCard* lower_;
+  std::optional<ComparedModel> vote_;  // of the members, while that page is shown
+  std::optional<Detour> detour_;
+  Background background_;
+};
+
+}  // namespace outspan

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+
+#include "core/analysis/filter.h"
+#include "core/analysis/slices.h"
+#include "ui/analyse/sheet.h"
+
+// What each plot of Analyse says. These functions use no widget, and run off the window's thread.
+
+namespace outspan {
+
+// A copy of what is being analysed.
+struct Analysed {
+  Comparison comparison;
+  Rows rows;
+  FilterContext context;
+  std::vector<ModelMark> marks;                     // for each of the comparison's models
+  std::map<std::string, std::string> saved_slices;  // filters by name
+  std::size_t from = 0;                             // the model that differences start from
+  std::size_t to = 0;
+  bool by_f1 = true;  // else by EM
+  Rightness rightness = Rightness::correct;
+  Models members;  // of the ensemble
+
+  const Models& shown() const { return context.shown; }
+  bool labelled() const;
+  QString name(std::size_t model) const;
+  // A filter: "baseline.correct".
+  std::string term(std::size_t model, std::string_view property) const;
+  SheetCell model_cell(std::size_t model) const;
+  SheetColumn model_column(std::size_t model, int grow) const;
+  // Two cells: the wins and losses of model `b` against model `a`, among the questions that pass `within`.
+  void add_wins(std::vector<SheetCell>& row, const Difference& difference, std::size_t a, std::size_t b,
+                const std::string& within = {}) const;
+  // The difference in EM or F1, opening the questions on which the two score differently.
+  SheetCell change_cell(const Difference& difference, bool f1, std::size_t a, std::size_t b,
+                        const std::string& within = {}) const;
+};
+
+Sheet differences_sheet(const Analysed& analysed);
+Sheet patterns_sheet(const Analysed& analysed);
+Sheet agreement_sheet(const Analysed& analysed, const Models& models);
+Sheet kinds_sheet(const Analysed& analysed);
+Sheet transitions_sheet(const Analysed& analysed);
+Sheet slices_sheet(const Analysed& analysed);
+// `vote` is the members' majority vote, already among the comparison's models.
+Sheet ensemble_sheet(const Analysed& analysed, std::size_t vote);
+
+}  // namespace outspan
