@@ -31,17 +31,14 @@ void add_rivals(QMenu& menu, Compared& compared, std::size_t model) {
       return comparison.judged(model, row).correct() && !comparison.judged(other, row).correct();
     });
     add_filter(*rivals, compared, with_count(qs(comparison.model(other).name), wins),
-               model_term(compared, model, "correct") + " and not " + model_term(compared, other, "correct"),
+               model_term(compared.comparison(), model, "correct") + " and not " +
+                   model_term(compared.comparison(), other, "correct"),
                compared.mark(other).icon());
   }
   rivals->setEnabled(!rivals->isEmpty());
 }
 
 }  // namespace
-
-std::string model_term(const Compared& compared, std::size_t model, const std::string& property) {
-  return filter_name(compared.comparison().model(model).name) + "." + property;
-}
 
 void add_model_filters(QMenu& menu, Compared& compared, std::size_t model) {
   std::array<std::size_t, error_kind_count> kinds{};
@@ -53,7 +50,7 @@ void add_model_filters(QMenu& menu, Compared& compared, std::size_t model) {
     partial += judged.partial() ? 1 : 0;
     wrong += judged.wrong() ? 1 : 0;
   }
-  const auto term = [&](const std::string& property) { return model_term(compared, model, property); };
+  const auto term = [&](const std::string& property) { return model_term(compared.comparison(), model, property); };
   if (!compared.comparison().labelled()) {
     const std::size_t missing = kinds.at(static_cast<std::size_t>(ErrorKind::missing));
     add_filter(menu, compared, with_count("No prediction", missing), term("missing"));
@@ -79,7 +76,7 @@ void add_question_filters(QMenu& menu, Compared& compared, Row row) {
   std::string pattern;
   for (const std::size_t model : compared.shown()) {
     const bool right = comparison.judged(model, row).correct();
-    pattern = filter_both(pattern, (right ? "" : "not ") + model_term(compared, model, "correct"));
+    pattern = filter_both(pattern, (right ? "" : "not ") + model_term(compared.comparison(), model, "correct"));
   }
   add_filter(menu, compared, "Questions that the same models get right", pattern)
       ->setEnabled(comparison.question(row).labelled());

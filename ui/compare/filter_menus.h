@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "core/analysis/comparison.h"
 
 class QMenu;
@@ -11,9 +9,6 @@ class QMenu;
 namespace outspan {
 
 class Compared;
-
-// "baseline.too_long", for `property` "too_long".
-std::string model_term(const Compared& compared, std::size_t model, const std::string& property);
 
 // By one model's verdicts and kinds of error.
 void add_model_filters(QMenu& menu, Compared& compared, std::size_t model);

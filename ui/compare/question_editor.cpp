@@ -12,7 +12,7 @@
 namespace outspan {
 namespace {
 
-QString gold_text(const Question& question) {
+QString first_gold(const Question& question) {
   return question.answers.empty() ? QString() : qs(question.answers.front().text).simplified();
 }
 
@@ -60,7 +60,7 @@ QuestionEditor::QuestionEditor(QWidget* parent)
 void QuestionEditor::edit(const Reading& reading) {
   original_ = reading;
   question_->setText(qs(reading.question.text).simplified());
-  gold_->setText(gold_text(reading.question));
+  gold_->setText(first_gold(reading.question));
   passage_->setPlainText(qs(reading.passage));
   question_->setFocus();
 }
@@ -71,7 +71,7 @@ Reading QuestionEditor::edited() const {
   Question& question = reading.question;
   if (question_->text() != qs(question.text).simplified()) question.text = question_->text().toStdString();
   if (passage_->document()->isModified()) reading.passage = passage_->toPlainText().toStdString();
-  const bool new_gold = gold_->text() != gold_text(question);
+  const bool new_gold = gold_->text() != first_gold(question);
   if (new_gold) {
     question.unanswerable = false;
     question.answers.clear();

@@ -4,11 +4,12 @@
 #include <QStackedWidget>
 #include <QToolButton>
 
+#include "core/analysis/export.h"
+#include "core/analysis/slices.h"
 #include "core/text/offsets.h"
 #include "ui/compare/answer_cards.h"
 #include "ui/compare/asker.h"
 #include "ui/compare/compared.h"
-#include "ui/compare/filter_menus.h"
 #include "ui/compare/notes_bar.h"
 #include "ui/compare/passage_view.h"
 #include "ui/compare/question_editor.h"
@@ -40,15 +41,12 @@ Reading reading_of(const Compared& compared, Row row) {
   return reading;
 }
 
-QString gold_text(const Question& question) {
+QString gold_line(const Question& question) {
   if (!question.labelled()) return "No gold answer, so the marks show agreement.";
   if (question.answers.empty()) return "Gold: the passage has no answer.";
-  QStringList answers;
-  for (const Answer& answer : question.answers) answers << qs(answer.text).simplified();
-  answers.removeDuplicates();
   const bool placed =
       std::ranges::any_of(question.answers, [](const Answer& answer) { return answer.span.has_value(); });
-  return "Gold: " + answers.join("  |  ") + (placed ? "" : "  (not in the passage)");
+  return "Gold: " + qs(gold_text(question)).simplified() + (placed ? "" : "  (not in the passage)");
 }
 
 // Long words must not widen the window.
@@ -103,7 +101,7 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
 
   connect(cards_, &AnswerCards::span_clicked, passage_, &PassageView::select);
   connect(cards_, &AnswerCards::kind_clicked, this, [this](std::size_t model, ErrorKind kind) {
-    if (!asker_->reading()) compared_.narrow(model_term(compared_, model, name_of(kind)));
+    if (!asker_->reading()) compared_.narrow(model_term(compared_.comparison(), model, name_of(kind)));
   });
   connect(steps_, &StepSlider::moved, this, &Reader::show_reading);
   connect(asker_, &Asker::changed, this, &Reader::show_reading);
@@ -209,7 +207,7 @@ void Reader::show_reading() {
     origin_->setToolTip(plain_tip("Id: " + qs(reading.question.id)));
   }
   question_->setText(qs(reading.question.text).simplified());
-  gold_->setText(gold_text(reading.question));
+  gold_->setText(gold_line(reading.question));
   edited_->say(edited ? "You edited this question. Neither it nor these answers are kept." : "", Notice::Tone::info);
   original_->setVisible(edited);
   passage_->show_reading(reading);

@@ -52,7 +52,8 @@ void SpanStrip::mousePressEvent(QMouseEvent* event) {
 }
 
 void SpanStrip::mouseMoveEvent(QMouseEvent* event) {
-  if (event->buttons().testFlag(Qt::LeftButton)) setValue(qRound(event->position().y() / scale()) - pageStep() / 2);
+  if (event->buttons().testFlag(Qt::LeftButton))
+    setSliderPosition(qRound(event->position().y() / scale()) - pageStep() / 2);
 }
 
 }  // namespace outspan
