@@ -43,7 +43,7 @@ endif()
 if(OUTSPAN_STUDIO AND OUTSPAN_ENGINE)
   outspan_tests(ui outspan_ui)
   outspan_precompile(ui_tests <QtWidgets> <QTest>)
-  add_dependencies(ui_tests outspan)
+  add_dependencies(ui_tests outspan outspan-studio)
 endif()
 
 if(OUTSPAN_STUDIO)

@@ -3,6 +3,7 @@
 #include "app/workspace_commands.h"
 #include "core/base/interrupt.h"
 #include "core/experiment/node.h"
+#include "core/experiment/planner.h"
 #include "core/store/monitor.h"
 #include "core/store/queue.h"
 
@@ -38,8 +39,7 @@ void replace_data(Json& groups, const Names& assignments) {
     if (!groups.contains(group)) {
       throw InputError(strf("--data: the experiment has no group '{}'; {}", group, suggest(group, known)));
     }
-    const std::string path = assignment.substr(sign + 1);
-    given[group].push_back(path);
+    given[group].push_back(assignment.substr(sign + 1));
   }
   const Json absolute = with_absolute_paths({{"data", given}}, fs::current_path());
   groups.update(absolute.at("data"));
@@ -47,7 +47,7 @@ void replace_data(Json& groups, const Names& assignments) {
 
 ExperimentFile open_with_options(const RunOptions& options) {
   ExperimentFile experiment = open_experiment(options.experiment);
-  // A faulty file is refused before a workspace is made for it.
+  // The options can be applied only to a sound file.
   parse_experiment(experiment.document, experiment.folder);
   if (options.scale) member(experiment.document, "scale") = *options.scale;
   if (!options.data.empty()) replace_data(member(experiment.document, "data"), options.data);
@@ -56,10 +56,12 @@ ExperimentFile open_with_options(const RunOptions& options) {
 
 void run_experiment(const RunOptions& options) {
   const ExperimentFile experiment = open_with_options(options);
+  // Bad input is refused before a workspace is made for it.
+  const Plan plan = plan_experiment(parse_experiment(experiment.document, experiment.folder));
   const Engines engines = torch_engines();
   if (options.placement.executor == Executor::local) engines.make(options.placement.device)->device();
   const Workspace workspace = Workspace::create(options.workspace);
-  const RunId run = add_run(workspace, experiment, options.placement, terminal());
+  const RunId run = add_run(workspace, experiment, plan, options.placement, terminal());
   catch_interrupts();
   carry_out(workspace, run, options.placement, engines, terminal());
   clear_progress();

@@ -42,8 +42,13 @@ void update(const Workspace& workspace, const char* sql, const Values&... values
 
 RunId add_run(const Workspace& workspace, const ExperimentFile& experiment, const Placement& placement,
               const Reporter& reporter) {
-  workspace.database().require_writable();
   const Plan plan = plan_experiment(parse_experiment(experiment.document, experiment.folder));
+  return add_run(workspace, experiment, plan, placement, reporter);
+}
+
+RunId add_run(const Workspace& workspace, const ExperimentFile& experiment, const Plan& plan,
+              const Placement& placement, const Reporter& reporter) {
+  workspace.database().require_writable();
   Json document = with_absolute_paths(experiment.document, experiment.folder);
   make_portable(document, workspace.folder() / "");
 

@@ -14,6 +14,10 @@ namespace outspan {
 RunId add_run(const Workspace& workspace, const ExperimentFile& experiment, const Placement& placement,
               const Reporter& reporter = {});
 
+// The same, for an experiment that has been planned already.
+RunId add_run(const Workspace& workspace, const ExperimentFile& experiment, const Plan& plan,
+              const Placement& placement, const Reporter& reporter);
+
 // Puts a new, stopped or failed run at the end of the queue. It goes on from its checkpoints.
 void queue_run(const Workspace& workspace, RunId run);
 

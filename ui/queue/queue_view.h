@@ -1,0 +1,49 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/store/workspace.h"
+#include "ui/theme/background.h"
+
+class QCheckBox;
+class QLabel;
+class QPlainTextEdit;
+class QStackedLayout;
+class QTableView;
+
+namespace outspan {
+
+class Notice;
+class RunActions;
+class RunsModel;
+class Session;
+class StepsModel;
+
+// The runs above; the chosen one's steps and log below.
+class QueueView : public QWidget {
+ public:
+  explicit QueueView(Session& session, QWidget* parent = nullptr);
+
+ private:
+  QWidget* make_runs_pane();
+  QWidget* make_detail_pane();
+  void show_runs();
+  void select(RunId run);
+  void follow_selection();
+  void show_detail();
+  void show_log(const QString& text);
+
+  Session& session_;
+  RunActions* actions_;
+  RunsModel* runs_;
+  StepsModel* steps_;
+  QCheckBox* archived_;
+  QTableView* table_;
+  QLabel* disk_;
+  Notice* failure_;
+  QPlainTextEdit* log_;
+  QStackedLayout* pages_;
+  Background reading_;
+};
+
+}  // namespace outspan

@@ -1,0 +1,191 @@
+#include "ui/results/results_model.h"
+
+#include <QFont>
+#include <algorithm>
+
+#include "ui/shell/session.h"
+#include "ui/theme/text.h"
+#include "ui/theme/theme.h"
+
+namespace outspan {
+namespace {
+
+using Kind = ScoreColumn::Kind;
+
+bool holds_scores(const ScoreColumn& column) {
+  return column.kind == Kind::dataset || column.kind == Kind::pooled || column.kind == Kind::macro;
+}
+
+}  // namespace
+
+ResultsModel::ResultsModel(Session& session, QWidget* owner) : QAbstractTableModel(owner), session_(session) {}
+
+void ResultsModel::show(std::vector<ModelScores> rows, std::optional<ModelScores> reference) {
+  beginResetModel();
+  rows_ = std::move(rows);
+  reference_ = std::move(reference);
+  wanted_.clear();
+  first_rows_.clear();
+  std::vector<ScoreLine> lines;
+  for (int row = 0; row < std::ssize(rows_); ++row) {
+    first_rows_.try_emplace(rows_[row].run, row);
+    lines.push_back({&rows_[row], std::nullopt, is_reference(row) ? "" : reference_of(row).model});
+  }
+  columns_ = score_columns(lines, std::ranges::any_of(lines, [](const auto& one) { return !one.reference.empty(); }));
+  footnotes_ = score_footnotes(lines);
+  best_.assign(columns_.size(), std::nullopt);
+  for (std::size_t i = 0; i < columns_.size() && rows_.size() > 1; ++i) {
+    if (!holds_scores(columns_[i])) continue;
+    for (const ScoreLine& one : lines) best_[i] = std::max(best_[i], score_cell(one, columns_[i]).value);
+  }
+  endResetModel();
+}
+
+const ModelScores& ResultsModel::reference_of(int row) const {
+  return reference_ ? *reference_ : rows_[first_rows_.at(rows_[row].run)];
+}
+
+int ResultsModel::row_of(const ModelKey& key) const {
+  const auto found = std::ranges::find(rows_, key, key_of);
+  return found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
+}
+
+ScoreLine ResultsModel::line(int row) const {
+  if (is_reference(row)) return {&rows_[row]};
+  const auto known = outcomes_.find(pair_of(row));
+  return {&rows_[row], known == outcomes_.end() ? std::nullopt : known->second.difference, reference_of(row).model};
+}
+
+int ResultsModel::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+int ResultsModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+std::string ResultsModel::pair_of(int row) const {
+  std::string pair;
+  for (const ModelScores* side : {&reference_of(row), &rows_[row]}) {
+    for (const std::vector<Result>& seed : side->seeds) {
+      for (const Result& result : seed) pair += result.planned->answers;
+    }
+    pair += '-';
+  }
+  return pair;
+}
+
+// Null until it is known.
+const ResultsModel::Outcome* ResultsModel::outcome(int row) const {
+  if (const auto known = outcomes_.find(pair_of(row)); known != outcomes_.end()) return &known->second;
+  constexpr std::size_t screenful = 60;
+  std::erase(wanted_, row);
+  wanted_.push_front(row);
+  if (wanted_.size() > screenful) wanted_.pop_back();
+  const_cast<ResultsModel*>(this)->work_out_next();
+  return nullptr;
+}
+
+void ResultsModel::work_out_next() {
+  std::erase_if(wanted_, [this](int row) { return outcomes_.contains(pair_of(row)); });
+  if (wanted_.empty() || working_.busy()) return;
+  const int row = wanted_.front();
+  const auto work = [workspace = session_.workspace(), reference = reference_of(row), model = rows_[row]]() -> Outcome {
+    try {
+      return {difference_from(workspace, reference, model), "These two have not answered the same questions."};
+    } catch (const Error& error) {
+      return {std::nullopt, qs(error.what())};
+    }
+  };
+  working_.run(work, [this, pair = pair_of(row)](const Outcome& found) {
+    outcomes_[pair] = found;
+    work_out_next();
+    // Nothing that the rows are sorted by has changed.
+    if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
+  });
+}
+
+QVariant ResultsModel::difference_data(int row, const ScoreColumn& column, int role) const {
+  if (role == sort_role) {
+    const auto pooled = [&](const ModelScores& of) { return (column.is_f1() ? of.pooled->f1 : of.pooled->em).mean; };
+    return rows_[row].pooled && reference_of(row).pooled ? pooled(rows_[row]) - pooled(reference_of(row)) : -1000.0;
+  }
+  if (role != Qt::DisplayRole && role != detail_role && role != Qt::ForegroundRole && role != Qt::ToolTipRole)
+    return {};
+  const Outcome* known = is_reference(row) ? nullptr : outcome(row);
+  if (!known || !known->difference) {
+    if (role == Qt::ForegroundRole) return colors().muted;
+    if (role == Qt::DisplayRole) return is_reference(row) ? "reference" : known ? "n/a" : "…";
+    return role == Qt::ToolTipRole && known ? plain_tip(known->problem) : QVariant();
+  }
+  const Difference& difference = *known->difference;
+  const Interval& interval = column.is_f1() ? difference.f1 : difference.em;
+  if (role == Qt::ForegroundRole) {
+    return !interval.conclusive() ? colors().muted : interval.difference > 0 ? colors().right : colors().wrong;
+  }
+  if (role == Qt::ToolTipRole) {
+    return plain_tip(
+        qs(strf("Against {}, on {} questions of {} passages: {} won and {} lost.{}", reference_of(row).model,
+                difference.questions, difference.passages, difference.wins, difference.losses,
+                interval.conclusive() ? "" : " The interval holds zero, so this is inconclusive.")));
+  }
+  const ScoreCell cell = score_cell(line(row), column);
+  return qs(role == detail_role ? cell.detail : cell.text);
+}
+
+QString ResultsModel::tip(int row, const ScoreColumn& column) const {
+  const ModelScores& shown = rows_[row];
+  if (column.kind == Kind::model) return qs(strf("{}, of run {}: {}", shown.model, shown.run, shown.run_name));
+  if (column.kind == Kind::time) return "All of its seeds, trials and earlier stages";
+  if (column.kind != Kind::published || !shown.published) return {};
+  const Names& unlike = shown.unlike_published;
+  return qs(unlike.empty() ? shown.source : strf("{}. Ours used {}.", shown.source, join(unlike, "and")));
+}
+
+QVariant ResultsModel::data(const QModelIndex& index, int role) const {
+  const int row = index.row();
+  const ScoreColumn& column = columns_[index.column()];
+  if (role == Qt::TextAlignmentRole) return headerData(index.column(), Qt::Horizontal, role);
+  if (column.kind == Kind::difference) return difference_data(row, column, role);
+  const auto cell = [&] { return score_cell({&rows_[row]}, column); };
+  switch (role) {
+    case Qt::DisplayRole:
+      return qs(cell().text);
+    case detail_role:
+      return qs(cell().detail);
+    case sort_role:
+      return column.kind == Kind::model || column.kind == Kind::method ? QVariant(qs(cell().text))
+                                                                       : cell().value.value_or(-1);
+    case Qt::DecorationRole:
+      return column.kind == Kind::model ? session_.marks().of(rows_[row].model).icon() : QVariant();
+    case Qt::ForegroundRole:
+      return column.kind == Kind::published ? colors().muted : QVariant();
+    case Qt::FontRole: {
+      if (!best_[index.column()] || cell().value != best_[index.column()]) return {};
+      QFont font;
+      font.setBold(true);
+      return font;
+    }
+    case Qt::ToolTipRole: {
+      const QString text = tip(row, column);
+      return text.isEmpty() ? QVariant() : plain_tip(text);
+    }
+    default:
+      return {};
+  }
+}
+
+QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_)) return {};
+  const ScoreColumn& column = columns_[section];
+  const bool right = column.numeric() || column.kind == Kind::time;
+  if (role == Qt::TextAlignmentRole)
+    return QVariant::fromValue(Qt::AlignVCenter | (right ? Qt::AlignRight : Qt::AlignLeft));
+  if (role == Qt::DisplayRole) return qs(column.title);
+  if (role == group_role) return qs(column.group);
+  if (role != Qt::ToolTipRole || !column.numeric()) return {};
+  if (column.kind == Kind::pooled) return "All questions together";
+  return column.kind == Kind::macro ? "The mean of the datasets' scores" : plain_tip(qs(column.group));
+}
+
+}  // namespace outspan

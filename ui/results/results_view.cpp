@@ -1,0 +1,264 @@
+#include "ui/results/results_view.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QMenu>
+#include <QScrollBar>
+#include <QStackedLayout>
+#include <QToolButton>
+#include <ranges>
+
+#include "core/store/disk.h"
+#include "ui/queue/run_actions.h"
+#include "ui/results/ensemble_card.h"
+#include "ui/results/results_table.h"
+#include "ui/shell/dialogs.h"
+#include "ui/shell/session.h"
+#include "ui/theme/text.h"
+
+namespace outspan {
+namespace {
+
+// Keeps the choice if it is still on offer.
+void refill(QComboBox& box, const std::vector<std::pair<QString, QVariant>>& items) {
+  const QVariant chosen = box.currentData();
+  box.clear();
+  for (const auto& [text, value] : items) box.addItem(text, value);
+  box.setCurrentIndex(std::max(box.findData(chosen), 0));
+}
+
+}  // namespace
+
+ResultsView::ResultsView(Session& session, QWidget* parent)
+    : QWidget(parent),
+      session_(session),
+      model_(new ResultsModel(session, this)),
+      table_(new ResultsTable(*model_)),
+      actions_(new RunActions(session, this)),
+      split_(new QComboBox),
+      run_(new QComboBox),
+      archived_(new QCheckBox("Show archived")),
+      footnotes_(muted_label()),
+      ensemble_(new EnsembleCard),
+      empty_(new EmptyState("", "")),
+      pages_(new QStackedLayout),
+      compare_(new QAction("Compare", this)),
+      use_as_reference_(new QAction("Use as reference", this)),
+      export_model_(new QAction("Export model", this)),
+      export_table_(new QAction("Export table…", this)),
+      exporting_(this) {
+  empty_->add_button("Launch an experiment", [this] { session_.show(View::launch); });
+  empty_->add_button("See the queue", [this] { session_.show(View::queue); });
+  footnotes_->setWordWrap(true);
+  auto* filled = new QWidget;
+  auto* column = new QVBoxLayout(filled);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(table_, 1);
+  column->addWidget(footnotes_);
+  column->addWidget(ensemble_);
+  column->addLayout(make_actions());
+  pages_->addWidget(filled);
+  pages_->addWidget(empty_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(10, 8, 10, 8);
+  layout->addLayout(make_toolbar());
+  layout->addLayout(pages_, 1);
+  setFocusProxy(table_);
+
+  connect(&session, &Session::results_changed, this, &ResultsView::show_results);
+  connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsView::follow_selection);
+  connect(table_, &QTableView::activated, compare_, &QAction::trigger);
+  show_results();
+}
+
+QLayout* ResultsView::make_toolbar() {
+  auto* bar = new QHBoxLayout;
+  for (const auto& [caption, box, letters] : {std::tuple("Run", run_, 24), std::tuple("Split", split_, 12)}) {
+    box->setObjectName(QString(caption).toLower());
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(letters);
+    bar->addWidget(muted_label(caption));
+    bar->addWidget(box);
+    bar->addSpacing(12);
+    connect(box, &QComboBox::activated, this, &ResultsView::show_results);
+  }
+  bar->addWidget(archived_);
+  bar->addStretch();
+  bar->addWidget(action_button(export_table_));
+  connect(archived_, &QCheckBox::toggled, this, &ResultsView::show_results);
+  connect(export_table_, &QAction::triggered, this, &ResultsView::choose_export);
+  return bar;
+}
+
+QLayout* ResultsView::make_actions() {
+  connect(compare_, &QAction::triggered, this, &ResultsView::compare_chosen);
+  use_as_reference_->setObjectName("reference");
+  use_as_reference_->setCheckable(true);
+  connect(use_as_reference_, &QAction::triggered, this, [this](bool use) {
+    reference_ = use ? std::optional(key_of(model_->scores(table_->chosen_rows().front()))) : std::nullopt;
+    show_results();
+  });
+  auto* models = new QMenu(this);
+  connect(models, &QMenu::aboutToShow, this, [this, models] { list_models_to_export(*models); });
+  export_model_->setMenu(models);
+
+  const RunActions& can = *actions_;
+  auto* bar = new QHBoxLayout;
+  for (const auto& [caption, group] :
+       {std::pair("Model", QList{compare_, use_as_reference_, export_model_}),
+        std::pair("Its run", QList{can.curves, can.clone, can.rename, can.archive, can.remove})}) {
+    bar->addWidget(muted_label(caption));
+    for (QAction* action : group) {
+      QToolButton* button = action_button(action);
+      button->setPopupMode(QToolButton::InstantPopup);
+      bar->addWidget(button);
+    }
+    bar->addSpacing(16);
+    table_->addActions(group);
+  }
+  table_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  QLabel* disk = muted_label();
+  connect(actions_, &RunActions::disk_use_changed, disk, &QLabel::setText);
+  bar->addWidget(disk, 1);
+  return bar;
+}
+
+void ResultsView::list_runs() {
+  std::vector<std::pair<QString, QVariant>> runs{{"All runs", 0LL}};
+  for (const Run& run : session_.snapshot()->runs | std::views::reverse) {
+    if (run.archived && !archived_->isChecked()) continue;
+    runs.emplace_back(qs(strf("{}  {}", run.id, run.name)), static_cast<qlonglong>(run.id));
+  }
+  refill(*run_, runs);
+}
+
+void ResultsView::show_results() {
+  std::vector<ModelKey> chosen;
+  for (const int row : table_->chosen_rows()) chosen.push_back(key_of(model_->scores(row)));
+  list_runs();
+  const RunId only = run_->currentData().toLongLong();
+  const auto shown = [&](RunId run) {
+    return only != 0 ? run == only : archived_->isChecked() || !session_.snapshot()->find(run)->archived;
+  };
+  // The reference may belong to a run that is not shown.
+  std::vector<ModelScores> rows = model_scores(
+      *session_.snapshot(), [&](const Run& run) { return shown(run.id) || (reference_ && reference_->run == run.id); });
+  std::ranges::stable_sort(rows, std::greater(), &ModelScores::run);
+
+  std::vector<std::pair<QString, QVariant>> splits;
+  std::set<std::string> listed;
+  for (const ModelScores& row : rows) {
+    if (shown(row.run) && listed.insert(row.split).second) splits.emplace_back(qs(row.split), qs(row.split));
+  }
+  refill(*split_, splits);
+  std::erase_if(rows, [split = split_->currentText().toStdString()](const auto& row) { return row.split != split; });
+  std::optional<ModelScores> reference;
+  if (const auto found = std::ranges::find(rows, reference_, key_of); found != rows.end()) reference = *found;
+  std::erase_if(rows, [&](const ModelScores& row) { return !shown(row.run); });
+
+  const int scrolled = table_->verticalScrollBar()->value();
+  model_->show(std::move(rows), std::move(reference));
+  footnotes_->setText(qs_list(model_->footnotes()).join("  "));
+  std::vector<int> again;
+  for (const ModelKey& key : chosen) {
+    if (const int row = model_->row_of(key); row >= 0) again.push_back(row);
+  }
+  if (again.empty() && model_->rowCount() > 0) again.push_back(table_->rows().front());
+  table_->choose_rows(again);
+  table_->verticalScrollBar()->setValue(scrolled);
+  follow_selection();
+  show_empty();
+}
+
+void ResultsView::show_empty() {
+  const bool empty = model_->rowCount() == 0;
+  pages_->setCurrentIndex(empty ? 1 : 0);
+  export_table_->setEnabled(!empty);
+  if (!session_.loaded()) {
+    empty_->set_text("Reading the workspace…", "");
+  } else if (session_.snapshot()->results.empty()) {
+    empty_->set_text("No results yet", "A model's scores appear here as soon as it has answered a dataset.");
+  } else {
+    empty_->set_text("No scores to show",
+                     "Choose another run, or show archived runs. Answers to questions without labels are in Compare.");
+  }
+}
+
+void ResultsView::follow_selection() {
+  const std::vector<int> rows = table_->chosen_rows();
+  std::set<RunId> runs;
+  for (const int row : rows) runs.insert(model_->scores(row).run);
+  actions_->choose(std::move(runs));
+  const ModelScores* one = rows.size() == 1 ? &model_->scores(rows.front()) : nullptr;
+  compare_->setEnabled(!rows.empty());
+  use_as_reference_->setEnabled(one != nullptr);
+  use_as_reference_->setChecked(one && reference_ == key_of(*one));
+  export_model_->setEnabled(one && !one->seeds.empty() && !one->is_ensemble());
+  ensemble_->show_model(session_.workspace(), one);
+}
+
+// One model alone is shown with its reference. Of several seeds, the first stands for the model.
+void ResultsView::compare_chosen() {
+  const std::vector<int> rows = table_->chosen_rows();
+  const ModelScores& first = model_->scores(rows.front());
+  CompareRequest request{.run = first.run, .split = first.split};
+  const auto add = [&](const ModelScores& model) {
+    if (!model.seeds.empty()) request.models.push_back({model.run, model.seeds.front().front().planned->label()});
+  };
+  const ModelScores& reference = model_->reference_of(rows.front());
+  if (rows.size() == 1 && key_of(reference) != key_of(first)) add(reference);
+  for (const int row : rows) add(model_->scores(row));
+  session_.show_in_compare(request);
+}
+
+// A row stands for several models if it has seeds, or weights of its own for each dataset.
+void ResultsView::list_models_to_export(QMenu& menu) {
+  menu.clear();
+  for (const std::vector<Result>& seed : model_->scores(table_->chosen_rows().front()).seeds) {
+    const bool one_model =
+        std::ranges::all_of(seed, [&](const Result& result) { return result.training == seed.front().training; });
+    for (const Result& result : seed | std::views::take(one_model ? 1 : seed.size())) {
+      const QString name = qs(result.planned->label() + (one_model ? "" : " for " + result.data->dataset));
+      const auto copy = [this, result](const Path& folder) {
+        session_.notify("Copying the model…");
+        session_.change([workspace = session_.workspace(), result, folder] { export_model(workspace, result, folder); },
+                        [&session = session_, folder] { session.notify(qs("Saved the model in " + folder.string())); });
+      };
+      menu.addAction(plain_caption(name) + "…", this, [this, name, copy] {
+        ask_file_to_save(this, "Name a new folder for the model", QString(name).replace('/', '-'), {}, copy);
+      });
+    }
+  }
+}
+
+void ResultsView::choose_export() {
+  if (model_->rowCount() == 0) return session_.notify("There are no results to export.");
+  ask_file_to_save(this, "Export the table", "results", {"Markdown (*.md)", "CSV (*.csv)", "LaTeX (*.tex)"},
+                   [this](const Path& file) { export_table(file); });
+}
+
+void ResultsView::export_table(const Path& file) {
+  struct Entry {
+    ModelScores scores;
+    ModelScores reference;
+    ScoreLine line;
+  };
+  std::vector<Entry> entries;
+  for (const int row : table_->rows())
+    entries.push_back({model_->scores(row), model_->reference_of(row), model_->line(row)});
+  const auto write = [workspace = session_.workspace(), entries = std::move(entries), file] {
+    std::vector<ScoreLine> lines;
+    for (const Entry& entry : entries) {
+      ScoreLine& line = lines.emplace_back(entry.line);
+      line.scores = &entry.scores;
+      if (line.reference.empty() || line.difference) continue;
+      line.difference = difference_from(workspace, entry.reference, entry.scores);
+    }
+    write_table(file, file.extension() == ".csv" ? data_table(lines) : reading_table(lines));
+  };
+  session_.notify("Exporting the table…");
+  exporting_.run(write, [this, file] { session_.notify(qs("Saved " + file.string())); });
+}
+
+}  // namespace outspan
