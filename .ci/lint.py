@@ -1,30 +1,18 @@
 """Checks every source file, or the files named. `./run lint` starts it.
 
-clang-tidy spends most of its time parsing Qt and LibTorch, so each precompiled header of the build is made again
-for Clang, and a file is skipped while it, the project headers it includes and its flags are as they were when it
-last passed.
+clang-tidy skips a file while it, the project headers it includes and its flags are as they were when it last passed.
 """
 
 import argparse
-import fcntl
 import hashlib
 import json
 import re
-import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-
-
-@dataclass
-class Unit:
-    source: Path
-    flags: list[str]
-    precompiled: Path | None
 
 
 def passes(*command: str | Path) -> bool:
@@ -38,22 +26,6 @@ def digest(*parts: str) -> str:
     return hashlib.sha256("\0".join(parts).replace(str(ROOT), "").encode()).hexdigest()[:32]
 
 
-def read_unit(entry: dict[str, str]) -> Unit:
-    compiler, *words = shlex.split(entry["command"])
-    prefix = Path(compiler).parent.parent
-    target = "x86_64-conda-linux-gnu"
-    flags = [f"--target={target}", f"--gcc-toolchain={prefix}", f"--sysroot={prefix}/{target}/sysroot", "-fPIC"]
-    precompiled = None
-    for before, word in zip(["", *words], words, strict=False):
-        if before == "-include":
-            precompiled = Path(word)
-        elif before == "-isystem":
-            flags.append("-isystem" + word)
-        elif word.startswith(("-D", "-I", "-std=")):
-            flags.append(word)
-    return Unit(Path(entry["file"]), flags, precompiled)
-
-
 def with_headers(source: Path) -> list[Path]:
     found = [source]
     for file in found:
@@ -62,27 +34,10 @@ def with_headers(source: Path) -> list[Path]:
     return found
 
 
-def clang_header(header: Path, flags: list[str], cache: Path) -> Path:
-    flags = [flag for flag in flags if str(ROOT) not in flag]
-    text = header.read_text()
-    source = cache / f"{digest(text, *flags)}.h"
-    output = source.with_suffix(".pch")
-    with source.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not output.exists():
-            source.write_text(text)
-            options = ["-x", "c++-header", "-fpch-instantiate-templates", "-w"]
-            passes("clang++", *flags, *options, source, "-o", output)
-    return output
-
-
-def tidy(unit: Unit, cache: Path) -> bool:
-    texts = [file.read_text() for file in [ROOT / ".clang-tidy", *with_headers(unit.source)]]
-    stamp = cache / f"{digest(*texts, *unit.flags)}.passed"
-    if stamp.exists():
-        return True
-    header = ["-include-pch", str(clang_header(unit.precompiled, unit.flags, cache))] if unit.precompiled else []
-    if not passes("clang-tidy", "--quiet", unit.source, "--", *unit.flags, *header):
+def tidy(source: Path, command: str, build: Path, cache: Path) -> bool:
+    texts = [file.read_text() for file in [ROOT / ".clang-tidy", *with_headers(source)]]
+    stamp = cache / f"{digest(command, *texts)}.passed"
+    if not stamp.exists() and not passes("clang-tidy", "--quiet", "-p", build, source):
         return False
     stamp.touch()
     return True
@@ -129,9 +84,9 @@ def main() -> int:
     results.append(types_are_unique(cpp))
 
     entries = json.loads((args.build / "compile_commands.json").read_text())
-    units = {entry["file"]: read_unit(entry) for entry in entries if Path(entry["file"]) in cpp}
+    units = {Path(entry["file"]): entry["command"] for entry in entries if Path(entry["file"]) in cpp}
     with ThreadPoolExecutor(args.jobs) as pool:
-        results += pool.map(lambda unit: tidy(unit, args.cache), units.values())
+        results += pool.map(lambda source: tidy(source, units[source], args.build, args.cache), units)
     print(f"lint: {len(files)} files, {len(units)} through clang-tidy, {results.count(False)} checks failed")
     return 0 if all(results) else 1
 

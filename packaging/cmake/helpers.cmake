@@ -8,14 +8,13 @@ set(OUTSPAN_COMMON_HEADERS
   <algorithm> <chrono> <filesystem> <format> <fstream> <functional> <map> <memory> <numeric> <optional> <random>
   <ranges> <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector> <nlohmann/json.hpp>)
 
-# Precompiles the common headers and any others named. GCC's output differs from run to run, so ccache is given a
+# Precompiles the common headers and any others named. The result differs from checkout to checkout, so ccache is given a
 # stand-in checksum: these headers all come from the environment, whose folder is named after its pins.
 function(outspan_precompile target)
   target_precompile_headers(${target} PRIVATE ${OUTSPAN_COMMON_HEADERS} ${ARGN})
-  file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.gch.sum
+  file(CONFIGURE OUTPUT CMakeFiles/${target}.dir/cmake_pch.hxx.pch.sum
     CONTENT "${CMAKE_PREFIX_PATH} ${OUTSPAN_COMMON_HEADERS} ${ARGN}")
 endfunction()
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 
 # An empty source, for a target that exists to own a precompiled header.
 set(OUTSPAN_EMPTY_SOURCE ${PROJECT_BINARY_DIR}/empty.cpp)
