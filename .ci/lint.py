@@ -37,7 +37,11 @@ def with_headers(source: Path) -> list[Path]:
 def tidy(source: Path, command: str, build: Path, cache: Path) -> bool:
     texts = [file.read_text() for file in [ROOT / ".clang-tidy", *with_headers(source)]]
     stamp = cache / f"{digest(command, *texts)}.passed"
-    if not stamp.exists() and not passes("clang-tidy", "--quiet", "-p", build, source):
+    if stamp.exists():
+        return True
+    # Headers such as stddef.h come with the compiler, which is in another environment.
+    builtins = subprocess.check_output([command.split()[0], "-print-resource-dir"], text=True).strip()
+    if not passes("clang-tidy", "--quiet", "-p", build, f"--extra-arg=-resource-dir={builtins}", source):
         return False
     stamp.touch()
     return True

@@ -54,3 +54,8 @@ ensure_environment() {
   ) 9>"$cache/environment.lock" ||
     fail "the environment could not be created; check the network and the free space in $cache, then run again."
 }
+
+# exact_package PREFIX PATTERN prints name=version=build of a package that is installed there.
+exact_package() {
+  find "$1/conda-meta" -name "$2.json" -printf '%f\n' | sed -E 's/-([^-]+)-([^-]+)\.json$/=\1=\2/'
+}
