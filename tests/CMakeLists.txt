@@ -7,6 +7,8 @@ add_compile_definitions(QT_NO_KEYWORDS)
 outspan_sources(sources support)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC outspan_base Qt6::Test)
+# Those definitions hold the checkout's path, which would keep checkouts from sharing a compiler cache.
+set_target_properties(test_support PROPERTIES QT_SKIP_DEFAULT_TESTCASE_DIRS ON)
 outspan_precompile(test_support <QtCore> <QTest>)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS OUTSPAN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
@@ -14,14 +16,15 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS OUT
 function(outspan_tests folder)
   outspan_sources(sources ${folder})
   add_executable(${folder}_tests ${sources} ${OUTSPAN_EMPTY_SOURCE})
-  set_target_properties(${folder}_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  outspan_automoc(${folder}_tests)
+  set_target_properties(${folder}_tests PROPERTIES QT_SKIP_DEFAULT_TESTCASE_DIRS ON)
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source ${sources})
     string(REGEX REPLACE ".*/(.*)_test\\.cpp" "\\1" name ${source})
     add_test(NAME ${folder}.${name} COMMAND ${folder}_tests ${name})
     # Tests run side by side, and OpenMP's idle threads would spin against each other.
-    set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
+    set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 900
       ENVIRONMENT "QT_QPA_PLATFORM=offscreen;OMP_NUM_THREADS=1")
   endforeach()
 endfunction()

@@ -1,7 +1,7 @@
 # The window is a library, so that tests can drive it.
 outspan_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(outspan_ui STATIC ${sources} ${OUTSPAN_EMPTY_SOURCE})
-set_target_properties(outspan_ui PROPERTIES AUTOMOC ON)
+outspan_automoc(outspan_ui)
 target_compile_definitions(outspan_ui PUBLIC QT_NO_KEYWORDS)
 # Widgets wait for the user, so they trade a little speed for a much shorter build.
 target_compile_options(outspan_ui PRIVATE -Og)

@@ -16,6 +16,14 @@ function(outspan_precompile target)
     CONTENT "${CMAKE_PREFIX_PATH} ${OUTSPAN_COMMON_HEADERS} ${ARGN}")
 endfunction()
 
+# Turns AUTOMOC on. It would not notice a file that a glob has added, so it also depends on the list of files.
+function(outspan_automoc target)
+  get_target_property(sources ${target} SOURCES)
+  file(CONFIGURE OUTPUT ${target}.sources CONTENT "${sources}")
+  set_target_properties(${target} PROPERTIES AUTOMOC ON
+    AUTOGEN_TARGET_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${target}.sources)
+endfunction()
+
 # An empty source, for a target that exists to own a precompiled header.
 set(OUTSPAN_EMPTY_SOURCE ${PROJECT_BINARY_DIR}/empty.cpp)
 file(CONFIGURE OUTPUT ${OUTSPAN_EMPTY_SOURCE} CONTENT "// Nothing to compile.\n")

@@ -1,0 +1,79 @@
+#include "core/base/install.h"
+#include "core/data/read.h"
+#include "core/data/subset.h"
+#include "core/data/write.h"
+#include "core/experiment/experiment.h"
+#include "tests/support/program.h"
+#include "tests/support/test.h"
+#include "tests/support/tiny_model.h"
+
+using namespace outspan;
+using namespace outspan::test;
+
+namespace {
+
+// Swaps every Hub model for a tiny one, and leaves the rest of the recipe as it is.
+void use_tiny_models(Json& value) {
+  if (!value.is_structured()) return;
+  for (Json& child : value) use_tiny_models(child);
+  if (!value.is_object()) return;
+  for (const char* key : {"from", "mlm_head"}) {
+    if (value.value(key, "").starts_with("distilbert/")) value[key] = tiny_model();
+  }
+  if (value.value("method", "") == "back-translation")
+    value["forward"] = value["backward"] = fixture("translation/marian");
+}
+
+}  // namespace
+
+class RecipesTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  // A folder shaped like the course's, from a few of the sample's shortest passages.
+  void initTestCase() {
+    qputenv("OUTSPAN_CACHE", (folder_ / "cache").c_str());
+    for (const std::string split : {"train", "val"}) {
+      const Dataset facts = read_dataset(resource("sample/oodomain_" + split) / "facts.json");
+      std::uint64_t seed = 0;
+      for (const char* name :
+           {"indomain_/squad", "indomain_/newsqa", "oodomain_/race", "oodomain_/relation_extraction"}) {
+        const Path file = folder_ / "datasets" / std::string(name).insert(9, split);
+        write_squad(file, take_share(facts, seed < 2 ? 0.5 : 0.2, seed));
+        ++seed;
+      }
+    }
+  }
+
+  void recipeRunsEndToEnd_data() {
+    QTest::addColumn<std::string>("recipe");
+    for (const std::string& name : recipe_names()) QTest::newRow(name.c_str()) << name;
+  }
+
+  void recipeRunsEndToEnd() {
+    QFETCH(std::string, recipe);
+    Json document = open_experiment(recipe).document;
+    use_tiny_models(document);
+    const Path file = folder_ / (recipe + ".json");
+    write_json(file, document);
+    const Outcome run = run_outspan({"run", file, "--workspace", folder_ / "workspace"});
+    QVERIFY2(run.status == 0, run.err.c_str());
+
+    const Json results = run_outspan({"results", "--workspace", folder_ / "workspace", "--json"}).json();
+    for (const Json& model : document["models"]) {
+      const auto scored = [&](const Json& result) {
+        return result["run_name"] == recipe &&
+               result["model"].get<std::string>().starts_with(model["name"].get<std::string>()) &&
+               result["f1"] >= result["em"] && result["questions"] > 0;
+      };
+      QVERIFY2(std::ranges::count_if(results, scored) >= 2, results.dump().c_str());
+      if (recipe.starts_with("paper")) QVERIFY(model.contains("published"));
+    }
+  }
+
+ private:
+  TempDir folder_;
+};
+
+OUTSPAN_TEST(RecipesTest);
+#include "recipes_test.moc"
