@@ -20,7 +20,7 @@ Word = tuple[str, str]  # lemma and part of speech
 
 PARTS = ("noun", "verb", "adj", "adv")
 PART_OF_SENSE_KEY = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
-# Later senses are rare: the sixth of "book" is the Bible.
+# WordNet lists senses by frequency, and the later ones are seldom what a text means.
 SENSES = 2
 # WordNet lists no form that is spelt as its lemma.
 UNCHANGED_PAST = re.compile(
@@ -44,26 +44,33 @@ def read_synsets(file: Path) -> dict[str, list[str]]:
     return synsets
 
 
-def read_synonyms(wordnet: Path) -> dict[Word, list[Word]]:
+def read_counts(wordnet: Path) -> dict[Word, Counter[int]]:
+    """How often WordNet's tagged corpus has each sense (from 1) of each word."""
+    counts: dict[Word, Counter[int]] = defaultdict(Counter)
+    for key, sense, count in records(wordnet / "cntlist.rev"):
+        lemma, rest = key.split("%")
+        counts[lemma, PART_OF_SENSE_KEY[rest[0]]][int(sense)] += int(count)
+    return counts
+
+
+def read_synonyms(wordnet: Path, counts: dict[Word, Counter[int]]) -> dict[Word, list[Word]]:
     synonyms = {}
     for part in PARTS:
         synsets = read_synsets(wordnet / f"data.{part}")
         for fields in records(wordnet / f"index.{part}"):
-            lemma, senses, attested = fields[0], fields[-int(fields[2]) :], int(fields[-int(fields[2]) - 1])
-            if re.fullmatch("[a-z]+", lemma):
+            lemma, senses = fields[0], fields[-int(fields[2]) :]
+            if not re.fullmatch("[a-z]+", lemma):
+                continue
+            uses = counts[lemma, part]
+            names: list[str] = []
+            for number, sense in enumerate(senses[:SENSES], 1):
+                # The second sense of "buy" is "bribe": too rare, while the first has a synonym to offer.
+                common = number == 1 or 4 * uses[number] > uses[1] or (not names and uses[number] > 0)
                 # A synset that has the word only as a name, such as "Bill", is not a sense of it.
-                own = [synsets[s] for s in senses[: min(SENSES, attested or 1)] if lemma in synsets[s]]
-                names = dict.fromkeys(name for synset in own for name in synset if name != lemma)
-                synonyms[lemma, part] = [(name, part) for name in names]
+                if common and lemma in synsets[sense]:
+                    names += [name for name in synsets[sense] if name != lemma]
+            synonyms[lemma, part] = [(name, part) for name in dict.fromkeys(names)]
     return synonyms
-
-
-def read_counts(wordnet: Path) -> Counter[Word]:
-    counts: Counter[Word] = Counter()
-    for key, _, count in records(wordnet / "cntlist.rev"):
-        lemma, rest = key.split("%")
-        counts[lemma, PART_OF_SENSE_KEY[rest[0]]] += int(count)
-    return counts
 
 
 def read_irregular(wordnet: Path) -> dict[Word, list[str]]:
@@ -131,7 +138,9 @@ def encode(lemma: str, form: str | None) -> str:
 
 
 def make_table(wordnet: Path) -> str:
-    synonyms, counts, irregular = read_synonyms(wordnet), read_counts(wordnet), read_irregular(wordnet)
+    sense_counts, irregular = read_counts(wordnet), read_irregular(wordnet)
+    synonyms = read_synonyms(wordnet, sense_counts)
+    counts = {word: sense_counts[word].total() for word in synonyms}
     for word, others in synonyms.items():
         # Prefer words that WordNet's tagged corpus has seen, which a pretrained model will know too.
         synonyms[word] = [other for other in others if counts[other]] or others

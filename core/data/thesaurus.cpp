@@ -11,6 +11,8 @@
 namespace outspan {
 namespace {
 
+constexpr std::size_t verb_forms = 5;
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(text, separator)) {
@@ -38,6 +40,11 @@ bool is_stop_word(std::string_view word) {
   return words.contains(word);
 }
 
+bool is_determiner(std::string_view word) {
+  static const auto determiners = split("a an the my your his its our their every", ' ');
+  return std::ranges::find(determiners, word) != determiners.end();
+}
+
 // "1ies" cuts one letter from the lemma and adds "ies".
 std::string decode_form(std::string_view lemma, std::string_view code) {
   std::size_t cut = 0;
@@ -56,13 +63,17 @@ const Thesaurus& Thesaurus::shipped() {
 Thesaurus::Thesaurus(const Path& table) {
   const std::string text = read_file(table);
   const std::vector<std::string_view> lines = split(text, '\n');
-  entry_of_form_.reserve(3 * lines.size());
+  entries_of_form_.reserve(3 * lines.size());
   for (const std::string_view line : lines) {
     const std::size_t tab = std::min(line.find('\t'), line.size());
     Entry entry;
     for (const std::string_view code : split(line.substr(0, tab), ' ')) {
       entry.forms.push_back(entry.forms.empty() ? std::string(code) : decode_form(entry.forms.front(), code));
-      entry_of_form_.try_emplace(entry.forms.back(), entries_.size());
+    }
+    const auto index = static_cast<std::uint32_t>(entries_.size());
+    for (const std::string& form : entry.forms) {
+      Readings& readings = entries_of_form_.try_emplace(form, Readings{index}).first->second;
+      if (!readings.not_verb && entry.forms.size() != verb_forms) readings.not_verb = index;
     }
     for (const std::string_view number : split(line.substr(std::min(tab + 1, line.size())), ' ')) {
       std::uint32_t other = UINT32_MAX;
@@ -74,10 +85,12 @@ Thesaurus::Thesaurus(const Path& table) {
   }
 }
 
-std::vector<std::string_view> Thesaurus::synonyms(const std::string& word) const {
-  const auto found = entry_of_form_.find(word);
-  if (found == entry_of_form_.end() || word.empty() || is_stop_word(word)) return {};
-  const Entry& entry = entries_[found->second];
+std::vector<std::string_view> Thesaurus::synonyms(const std::string& word, std::string_view word_before) const {
+  const auto found = entries_of_form_.find(word);
+  if (found == entries_of_form_.end() || word.empty() || is_stop_word(word)) return {};
+  const auto reading = is_determiner(word_before) ? found->second.not_verb : found->second.commonest;
+  if (!reading) return {};
+  const Entry& entry = entries_[*reading];
   const std::size_t first_form = std::ranges::find(entry.forms, word) - entry.forms.begin();
   std::vector<std::string_view> synonyms;
   for (const std::uint32_t index : entry.synonyms) {

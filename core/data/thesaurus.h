@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -18,16 +19,20 @@ class Thesaurus {
   explicit Thesaurus(const Path& table);
 
   // For a lower-case word, in its commonest part of speech and inflected as it is: "bought" gives "purchased".
-  // A stop word has none, and is nobody's.
-  std::vector<std::string_view> synonyms(const std::string& word) const;
+  // After "the" and its like it is not taken for a verb. A stop word has none, and is nobody's.
+  std::vector<std::string_view> synonyms(const std::string& word, std::string_view word_before = "") const;
 
  private:
   struct Entry {
     std::vector<std::string> forms;  // the lemma first; empty where one is missing
     std::vector<std::uint32_t> synonyms;
   };
+  struct Readings {
+    std::uint32_t commonest = 0;
+    std::optional<std::uint32_t> not_verb;
+  };
   std::vector<Entry> entries_;
-  std::unordered_map<std::string, std::uint32_t> entry_of_form_;
+  std::unordered_map<std::string, Readings> entries_of_form_;
 };
 
 }  // namespace outspan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
@@ -63,15 +64,15 @@ WordEditor::WordEditor(std::string_view text, const std::vector<Span>& locked, c
   for (const Span span : locked) std::fill_n(is_locked.begin() + span.begin, span.size(), 1);
   const std::vector<Span> sentences = sentence_spans(text);
   auto sentence = sentences.begin();
-  std::string before;
+  std::string lower;
 
   for (std::uint32_t index = 0; index < words_.size(); ++index) {
     Word& word = words_[index];
     const auto [begin, end] = word.span;
     while (sentence->end <= begin) ++sentence;
     const bool opens = index == 0 || words_[index - 1].span.begin < sentence->begin;
+    const std::string before = std::exchange(lower, lowercase(word.span.of(text)));
     const bool after_article = before == "a" || before == "an";
-    before = lowercase(word.span.of(text));
     const bool gap = !opens && text[begin - 1] == ' ' && !is_locked[begin - 1] && !after_article;
     if (gap) after_gap_.push_back(index);
     if (std::ranges::count(std::span(is_locked).subspan(begin, end - begin), 1) > 0) continue;
@@ -81,9 +82,9 @@ WordEditor::WordEditor(std::string_view text, const std::vector<Span>& locked, c
     // A capital marks a name, unless it only opens a sentence.
     const bool capital_follows = index + 1 < words_.size() && words_[index + 1].form == Case::capital;
     if (word.form == Case::other || (word.form == Case::capital && (!opens || capital_follows))) continue;
-    word.synonyms = thesaurus.synonyms(before);
+    word.synonyms = thesaurus.synonyms(lower, before);
     if (after_article) {
-      std::erase_if(word.synonyms, [&](auto other) { return starts_with_vowel(other) != starts_with_vowel(before); });
+      std::erase_if(word.synonyms, [&](auto other) { return starts_with_vowel(other) != starts_with_vowel(lower); });
     }
     if (!word.synonyms.empty()) replaceable_.push_back(index);
   }

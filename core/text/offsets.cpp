@@ -88,8 +88,9 @@ std::string_view utf8_text(std::string_view bytes, const std::string& origin) {
   // English in UTF-16 passes for UTF-8 with a NUL after each letter.
   const std::size_t fault = std::min(find_invalid_utf8(bytes).value_or(bytes.size()), bytes.find('\0'));
   if (fault < bytes.size()) {
-    throw InputError(strf("{} is not UTF-8 text at line {}; save it again with the UTF-8 encoding.", origin,
-                          std::ranges::count(bytes.substr(0, fault), '\n') + 1));
+    const char* remedy = bytes[fault] == 0 ? "remove the NUL byte there, or save it" : "save it";
+    throw InputError(strf("{} is not UTF-8 text at line {}; {} again with the UTF-8 encoding.", origin,
+                          std::ranges::count(bytes.substr(0, fault), '\n') + 1, remedy));
   }
   constexpr std::string_view order_mark = "\xEF\xBB\xBF";
   return bytes.starts_with(order_mark) ? bytes.substr(order_mark.size()) : bytes;

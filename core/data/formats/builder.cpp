@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include "core/base/hash.h"
@@ -169,11 +170,16 @@ std::vector<Problem> make_ids_unique(Dataset& dataset) {
 
 std::optional<std::int64_t> parse_offset(std::string_view text) {
   text = trimmed(text);
-  std::int64_t value = 0;
+  if (text.ends_with(",0") || text.ends_with(",00")) text = text.substr(0, text.rfind(','));
+  double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  const std::string_view rest(end, text.end());
-  const bool whole = rest.empty() || rest == ".0" || rest == ",0" || rest == ".00" || rest == ",00";
-  return error == std::errc() && whole ? std::optional(value) : std::nullopt;
+  if (error != std::errc() || end != text.end() || value != std::floor(value) || std::abs(value) > 1e15) return {};
+  return static_cast<std::int64_t>(value);
+}
+
+bool is_missing_value(std::string_view text) {
+  const std::string word = lowercase(trimmed(text));
+  return word.empty() || word == "na" || word == "n/a" || word == "nan" || word == "none" || word == "null";
 }
 
 std::optional<bool> parse_flag(std::string_view text) {

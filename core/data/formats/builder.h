@@ -66,6 +66,8 @@ std::vector<Problem> make_ids_unique(Dataset& dataset);
 
 // "12", or "12.0" as a table with gaps in the column writes it.
 std::optional<std::int64_t> parse_offset(std::string_view text);
+// Blank, "NA", "NaN" and the like, where a number or flag belongs. Text is never read so: "NA" is an answer.
+bool is_missing_value(std::string_view text);
 // "true", "Yes", "1" and their opposites.
 std::optional<bool> parse_flag(std::string_view text);
 

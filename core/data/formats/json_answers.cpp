@@ -35,7 +35,8 @@ void read_char_span(JsonCursor& json, RawAnswer& answer) {
       (key == "start" ? answer.start : answer.last) = read_first_offset(json);
     });
   }
-  json.items([&] { (answer.start ? answer.last : answer.start) = read_offset(json); });
+  int index = 0;
+  json.items([&] { (index++ == 0 ? answer.start : answer.last) = read_offset(json); });
 }
 
 void read_char_spans(JsonCursor& json, std::vector<RawAnswer>& answers) {
@@ -76,9 +77,13 @@ std::vector<RawAnswer> read_answer_object(JsonCursor& json) {
 }  // namespace
 
 std::optional<std::int64_t> read_offset(JsonCursor& json) {
+  if (json.kind() == Kind::null) {
+    json.skip();
+    return std::nullopt;
+  }
   const std::string text = json.text("an offset");
   const auto offset = parse_offset(text);
-  if (!offset && !text.empty()) {
+  if (!offset && !is_missing_value(text)) {
     json.fail(json.position(), "an offset that is not a whole number", "correct it, or leave it out");
   }
   return offset;

@@ -87,11 +87,11 @@ std::string_view cell(const TableRow& row, std::optional<std::size_t> column) {
   return column ? std::string_view(row.cells[*column]) : "";
 }
 
-// Nothing for a blank cell.
+// Nothing for a missing value.
 template <class Parse>
 auto parse_cell(std::string_view text, Parse parse, const TableRow& row, const Path& file, std::string_view wanted) {
   const auto value = parse(text);
-  if (!value && !trimmed(text).empty()) {
+  if (!value && !is_missing_value(text)) {
     throw InputError(strf("{} has '{}' at line {} where {} belongs; correct it, or leave the cell empty.",
                           file.string(), text, row.line, wanted));
   }

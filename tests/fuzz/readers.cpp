@@ -1,0 +1,116 @@
+// Feeds seeded mutations of sample files to the readers, and stops at anything but a sound result or an InputError.
+// Usage: fuzz_readers SECONDS SEED SCRATCH_FOLDER SAMPLE...
+
+#include <algorithm>
+#include <iostream>
+
+#include "core/base/clock.h"
+#include "core/base/random.h"
+#include "core/data/augment_words.h"
+#include "core/data/read.h"
+#include "core/data/windows.h"
+#include "core/data/write.h"
+#include "core/text/offsets.h"
+
+using namespace outspan;
+
+namespace {
+
+struct Sample {
+  Path name;
+  std::string bytes;
+};
+
+std::string mutated(std::string bytes, const std::vector<Sample>& samples, Random& random) {
+  static const Names fragments = {
+      "\"",   "\\",     "\\u",  "\\ud83d", "\\u0000", "{",    "}",          "[",
+      "]",    ",",      ";",    ":",       "\t",      "\r\n", "\\r\\n",     " ",
+      "null", "true",   "-1",   "0",       "1e999",   "'",    "é",          "🚲",
+      "中",   "\u0301", "\xFF", "[SEP]",   "##",      ". ",   "4294967295", "9223372036854775807"};
+  for (std::size_t left = 1 + random.below(3); left > 0; --left) {
+    const std::size_t at = random.below(bytes.size() + 1);
+    const std::string& other = samples[random.below(samples.size())].bytes;
+    const std::size_t cut = random.chance(0.5) ? 0 : random.below(random.chance(0.8) ? 4 : 200);
+    const double kind = random.uniform();
+    if (kind < 0.6) {
+      bytes.replace(at, cut, fragments[random.below(fragments.size())]);
+    } else if (kind < 0.75) {
+      bytes.replace(at, cut, other, random.below(other.size()), random.below(80));
+    } else if (kind < 0.85) {
+      bytes.replace(at, 1, 1, static_cast<char>(random.below(256)));
+    } else {
+      bytes.erase(at, kind < 0.98 ? cut : std::string::npos);
+    }
+  }
+  return bytes;
+}
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(promise);
+}
+
+void check_spans(const Dataset& dataset) {
+  for (const Question& question : dataset.questions) {
+    const std::string& passage = dataset.passage_of(question);
+    require(!find_invalid_utf8(passage), "a passage is UTF-8");
+    for (const auto& [text, span] : question.answers) {
+      require(!find_invalid_utf8(text), "an answer is UTF-8");
+      require(
+          !span || (span->begin < span->end && span->end <= passage.size() && !find_invalid_utf8(span->of(passage))),
+          "a span is whole characters of its passage");
+    }
+  }
+}
+
+void use_dataset(const Dataset& dataset, const Path& scratch) {
+  static const WordPiece tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "a", "##a", "e", "中"}, true);
+  check_spans(dataset);
+  const Path file = scratch / (dataset.name + ".written.json");
+  write_squad(file, dataset);
+  auto [again, report] = check_dataset(file);
+  again.name = dataset.name;
+  require(again == dataset && report.counts.repaired == 0, "a written dataset reads back the same");
+  const Windows windows(dataset, tokenizer, {16, 4}, Windows::Use::prediction);
+  std::vector<TokenId> ids;
+  for (const Window& window : windows.all()) windows.append_ids(window, ids);
+  check_spans(augment_words(dataset, {.remove = 0.2}));
+}
+
+// Returns whether the input was accepted.
+bool try_input(const Path& file) {
+  try {
+    if (file.filename() == "tokenizer.json" || file.filename() == "vocab.txt") {
+      WordPiece::load(file.parent_path()).encode("The Café's 中国 [MASK] covid <e> unbelievable🚲");
+    } else {
+      const CheckedDataset checked = check_dataset(file);
+      for (const Problem& problem : checked.report.problems)
+        require(!find_invalid_utf8(problem.message), "messages are UTF-8");
+      use_dataset(checked.dataset, file.parent_path());
+    }
+    return true;
+  } catch (const InputError& error) {
+    require(!find_invalid_utf8(error.what()), "errors are UTF-8");
+    require(std::string_view(error.what()).find(".written.json") == std::string_view::npos, "a written dataset reads");
+    return false;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 5) return 2;
+  std::vector<Sample> samples;
+  for (int i = 4; i < argc; ++i) samples.push_back({Path(argv[i]).filename(), read_file(argv[i])});
+  std::uint64_t tried = 0;
+  std::uint64_t accepted = 0;
+  for (const Stopwatch watch; watch.seconds() < std::stod(argv[1]); ++tried) {
+    Random random(std::stoull(argv[2]), "fuzz", tried);
+    const Sample& sample = samples[random.below(samples.size())];
+    // The file outlives a crash, so it is the one that is left in the scratch folder.
+    const Path file = argv[3] / sample.name;
+    append_file(file, mutated(sample.bytes, samples, random));
+    accepted += try_input(file) ? 1 : 0;
+    fs::remove(file);
+  }
+  std::cout << strf("{} inputs, {} accepted, no faults\n", tried, accepted);
+}
