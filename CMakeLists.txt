@@ -4,6 +4,7 @@ project(Outspan VERSION 0.1.0 LANGUAGES CXX)
 option(OUTSPAN_STUDIO "Build the window, which needs Qt" ON)
 option(OUTSPAN_ENGINE "Build the engine and the command line, which need LibTorch" ON)
 option(OUTSPAN_TESTS "Build the tests, which need Qt Test" ${OUTSPAN_STUDIO})
+option(OUTSPAN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(OUTSPAN_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -21,6 +22,17 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Libraries and programs get the same flags, so they can share precompiled headers.
 add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${OUTSPAN_WERROR}>:-Werror>)
+
+# Widgets wait for the user, so they trade a little speed for a shorter build.
+set(OUTSPAN_WIDGET_OPTIMISATION -Og)
+
+if(OUTSPAN_SANITIZE)
+  # Optimising instrumented code takes longer than the tests save by it.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -gline-tables-only -D_GLIBCXX_ASSERTIONS")
+  set(OUTSPAN_WIDGET_OPTIMISATION -O0)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(packaging/cmake/helpers.cmake)
 
