@@ -139,12 +139,12 @@ void ChartView::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
   }
   if (!hovered_) return;
   const QPointF centre = scene_->position_of(*hovered_);
-  const double share = (centre.x() - scene_->plot(hovered_->panel).left()) / scene_->plot(hovered_->panel).width();
+  const double step = figure_->panels[hovered_->panel].lines[hovered_->line].points[hovered_->point].x;
   painter->setPen(QPen(colors().muted, 1, Qt::DotLine));
   for (std::size_t panel = 0; panel < figure_->panels.size(); ++panel) {
     const QRectF plot = scene_->plot(panel);
-    const double x = plot.left() + share * plot.width();
-    painter->drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
+    const double x = scene_->position_of_x(panel, step);
+    if (plot.left() <= x && x <= plot.right()) painter->drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
   }
   painter->setPen(QPen(colors().text, 1.5));
   painter->setBrush(Qt::NoBrush);

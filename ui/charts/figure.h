@@ -46,7 +46,7 @@ struct FigurePanel {
   std::vector<FigureLine> lines;
 };
 
-// Every panel has the same x range.
+// The panels of a row have the same x range.
 struct Figure {
   std::vector<FigurePanel> panels;  // in order of row
   bool log_x = false;               // then every x must be above 0

@@ -10,16 +10,16 @@
 namespace outspan {
 namespace {
 
-constexpr double least_panel_width = 250;
+constexpr double least_panel_width = 210;
 constexpr double least_panel_height = 170;
 // Dense lines share this many columns, so that a crowded figure takes no longer to draw than a plain one.
 constexpr int column_budget = 3000;
 
-Extent x_range(const Figure& figure) {
+Extent x_range(const Figure& figure, int row) {
   Extent range{INFINITY, -INFINITY};
   for (const FigurePanel& panel : figure.panels) {
     for (const FigureLine& line : panel.lines) {
-      if (line.points.empty()) continue;
+      if (panel.row != row || line.points.empty()) continue;
       range = {std::min(range.low, line.points.front().x), std::max(range.high, line.points.back().x)};
     }
   }
@@ -53,7 +53,7 @@ int columns_for_a_line(const Figure& figure) {
 
 void FigureScene::present(const Figure& figure, QSizeF size, std::optional<Extent> zoom, bool dark) {
   figure_ = &figure;
-  x_ = zoom.value_or(x_range(figure));
+
   setItemIndexMethod(NoIndex);
   setBackgroundBrush(colors(dark).surface);
   if (!legend_) addItem(legend_ = new LegendItem);
@@ -71,7 +71,7 @@ void FigureScene::present(const Figure& figure, QSizeF size, std::optional<Exten
     const double height = std::max(least_panel_height, std::min(share, width));
     for (int column = 0; column < count; ++column, ++panel) {
       charts_[panel]->present(figure.panels[panel], {.area = {column * width, top, width, height},
-                                                     .x = x_,
+                                                     .x = zoom.value_or(x_range(figure, figure.panels[panel].row)),
                                                      .log_x = figure.log_x,
                                                      .dark = dark,
                                                      .detail = std::min(detail, static_cast<int>(width))});
@@ -92,15 +92,16 @@ std::optional<std::size_t> FigureScene::panel_at(QPointF position) const {
 std::optional<PointPlace> FigureScene::point_near(QPointF position) const {
   const std::optional<std::size_t> panel = panel_at(position);
   if (!panel) return std::nullopt;
+  const Extent shown = charts_[*panel]->x_range();
   double nearest = 30;  // pixels
-  const Extent reach{std::max(x_.low, x_at(*panel, position.x() - nearest)),
-                     std::min(x_.high, x_at(*panel, position.x() + nearest))};
+  const Extent reach{std::max(shown.low, x_at(*panel, position.x() - nearest)),
+                     std::min(shown.high, x_at(*panel, position.x() + nearest))};
   std::optional<PointPlace> found;
   const std::vector<FigureLine>& lines = figure_->panels[*panel].lines;
   for (std::size_t line = 0; line < lines.size() && reach.size() >= 0; ++line) {
     for (const FigurePoint& point : points_within(lines[line].points, reach)) {
       const double distance = QLineF(position, charts_[*panel]->position_of(point)).length();
-      if (distance >= nearest || point.x < x_.low || point.x > x_.high) continue;
+      if (distance >= nearest || point.x < shown.low || point.x > shown.high) continue;
       nearest = distance;
       found = {*panel, line, static_cast<std::size_t>(&point - lines[line].points.data())};
     }
@@ -114,6 +115,10 @@ QPointF FigureScene::position_of(PointPlace place) const {
 
 QRectF FigureScene::plot(std::size_t panel) const {
   return charts_[panel]->plot();
+}
+
+double FigureScene::position_of_x(std::size_t panel, double x) const {
+  return charts_[panel]->position_of({.x = x}).x();
 }
 
 double FigureScene::x_at(std::size_t panel, double position) const {

@@ -25,11 +25,12 @@ class FigureScene : public QGraphicsScene {
   std::optional<PointPlace> point_near(QPointF position) const;
   QPointF position_of(PointPlace place) const;
   QRectF plot(std::size_t panel) const;
+  double position_of_x(std::size_t panel, double x) const;
   double x_at(std::size_t panel, double position) const;
 
  private:
   const Figure* figure_ = nullptr;
-  Extent x_;
+
   LegendItem* legend_ = nullptr;
   std::vector<PanelChart*> charts_;  // at least one for each panel
 };

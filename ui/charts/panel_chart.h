@@ -28,6 +28,8 @@ class PanelChart : public QChart {
   // `panel` must last until the next call.
   void present(const FigurePanel& panel, const Framing& framing);
 
+  Extent x_range() const { return framing_.x; }
+
   // These are all in the scene's coordinates.
   QRectF plot() const { return mapRectToScene(plot_); }
   QPointF position_of(const FigurePoint& point) const;

@@ -59,6 +59,7 @@ DataBrowser::DataBrowser(QWidget* parent)
   augment->setCheckable(true);
   setContentsMargins(6, 6, 6, 6);
   setChildrenCollapsible(false);
+  setHandleWidth(12);
   addWidget(stacked(in_a_row({search_, count_}), list_));
   addWidget(stacked(in_a_row({caption_, augment}), original_));
   addWidget(preview_);
@@ -107,7 +108,7 @@ void DataBrowser::show_current() {
   const Dataset& dataset = contents_->checked.dataset;
   const Question& question = dataset.questions[rows_[list_->currentIndex().row()]];
   const Example example{question, dataset.passage_of(question)};
-  caption_->setText(qs(question.id).simplified());
+  caption_->setText("Id: " + qs(question.id).simplified());
   original_->show_example(example);
   preview_->set_example(example);
 }

@@ -114,7 +114,7 @@ QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Nam
     if (std::ranges::count(choices, name) == 0) choices.push_back(name);
   }
   for (const std::string& name : choices) longest = std::max(longest, name.size());
-  const int columns = longest > 18 ? 1 : longest > 10 ? 2 : 3;
+  const int columns = longest > 18 ? 1 : longest > 10 ? 2 : 4;
 
   auto* holder = named_after(place, new QWidget);
   auto* grid = new QGridLayout(holder);

@@ -154,6 +154,7 @@ void rename_model(Draft& draft, const Place& model, const std::string& name) {
 }
 
 void add_model(Draft& draft, Json model) {
+  if (!model.is_object()) model = Json::object();
   const Names taken = earlier_models(draft, Place());
   const std::string stem =
       model.contains("name") && model["name"].is_string() ? model["name"].get<std::string>() : "model";

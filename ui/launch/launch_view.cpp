@@ -53,6 +53,7 @@ LaunchView::LaunchView(Session& session, QWidget* parent)
   connect(&pause_, &QTimer::timeout, this, &LaunchView::check);
   connect(&draft_, &Draft::changed, this, [this] {
     checker_.cancel();
+    start_when_checked_ = false;
     pause_.start();
     panel_->show_checking();
     undo_->setEnabled(draft_.can_undo());

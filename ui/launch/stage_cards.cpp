@@ -64,6 +64,7 @@ void add_data_rows(Form& form, const Place& stage) {
   const std::vector<Place> uses = draft.items_at(stage / "data");
   for (const Place& use : uses) {
     auto* augment = new QPushButton("Augment");
+    augment->setObjectName("Augment");
     augment->setMenu(new QMenu(augment));
     for (const std::string& method : names_of(Augmentation{})) {
       augment->menu()->addAction(qs(method), &draft,

@@ -8,6 +8,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <QScrollBar>
 #include <QSpinBox>
 #include <QTreeWidget>
 
@@ -133,8 +134,11 @@ void StartPanel::show_preview(const Preview& preview) {
     item->setToolTip(0, plain_tip(qs(step.title)));
     item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
   }
+  const int offset = steps_->verticalScrollBar()->value();
   steps_->clear();
   steps_->addTopLevelItems(items);
+  steps_->doItemsLayout();
+  steps_->verticalScrollBar()->setValue(offset);
   const auto done = std::ranges::count(preview.steps, true, &Preview::Step::done);
   summary_->setText(!preview.problem.empty() ? "It cannot start yet"
                     : done == 0 ? counted(preview.steps.size(), "step")
