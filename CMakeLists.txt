@@ -18,7 +18,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_MESSAGE_LOG_LEVEL WARNING CACHE STRING "")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# A build path that is to be rewritten gets padded with an empty entry, which means the current folder to the loader.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # Libraries and programs get the same flags, so they can share precompiled headers.
 add_compile_options(-fPIC -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${OUTSPAN_WERROR}>:-Werror>)
@@ -32,6 +35,13 @@ if(OUTSPAN_SANITIZE)
   set(OUTSPAN_WIDGET_OPTIMISATION -O0)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+# LibTorch's package would enable CUDA with Clang as nvcc's host compiler, and nvcc refuses a Clang this new. Outspan
+# has no CUDA sources, so the architecture only spares a probe for cards.
+if(CMAKE_CUDA_HOST_COMPILER)
+  enable_language(CUDA)
+  set(TORCH_CUDA_ARCH_LIST 8.0)
 endif()
 
 include(packaging/cmake/helpers.cmake)

@@ -19,6 +19,13 @@ void check_depth(const Json& value, int depth, const std::string& origin) {
   for (const Json& child : value) check_depth(child, depth + 1, origin);
 }
 
+// The library's reason, less its preamble and the bytes that it quotes, which may not be text.
+std::string cause_of(const Json::parse_error& error) {
+  const std::string_view what = error.what();
+  const std::string_view reason = what.substr(what.find(" - ") + 3);
+  return std::string(reason.substr(0, reason.find("; last read")));
+}
+
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& origin) {
@@ -28,7 +35,8 @@ Json parse_json(std::string_view text, const std::string& origin) {
     return value;
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(text.substr(0, error.byte), '\n') + 1;
-    throw InputError(strf("{} is not valid JSON at line {}; correct it, or save the file again.", origin, line));
+    throw InputError(
+        strf("{} is not valid JSON at line {} ({}); correct it, and save it as UTF-8.", origin, line, cause_of(error)));
   } catch (const Json::out_of_range&) {
     throw InputError(strf("{} holds a number that is too large; correct it.", origin));
   }

@@ -1,6 +1,7 @@
 #include "core/experiment/experiment.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/install.h"
 #include "core/experiment/stage_parser.h"
@@ -122,6 +123,21 @@ void make_models_absolute(Json& value, const Path& folder, Names& named) {
   if (name && name->value().is_string()) named.push_back(name->value().get<std::string>());
 }
 
+// JSON readers keep the last of two equal keys, which would hide a slip such as a second "lr".
+Json read_without_repeats(const Path& file) {
+  const std::string text = read_file(file);
+  parse_json(text, file.string());
+  std::vector<std::set<std::string>> open_objects;
+  return Json::parse(text, [&](int, Json::parse_event_t event, const Json& value) {
+    if (event == Json::parse_event_t::object_start) open_objects.emplace_back();
+    if (event == Json::parse_event_t::object_end) open_objects.pop_back();
+    if (event == Json::parse_event_t::key && !open_objects.back().insert(value.get<std::string>()).second) {
+      throw InputError(strf("{} gives {} twice in one object; keep one.", file.string(), value.dump()));
+    }
+    return true;
+  });
+}
+
 }  // namespace
 
 Experiment parse_experiment(const Json& document, const Path& folder) {
@@ -176,7 +192,7 @@ ExperimentFile open_experiment(const std::string& file_or_recipe) {
           strf("'{}' is neither a file nor a recipe; {}", file_or_recipe, suggest(file_or_recipe, recipes)));
     }
   }
-  return {read_json(file), fs::absolute(file).parent_path()};
+  return {read_without_repeats(file), fs::absolute(file).parent_path()};
 }
 
 Names recipe_names() {

@@ -53,6 +53,7 @@ class BaseTest : public QObject {
 
   void brokenJsonNamesItsLine() {
     VERIFY_CONTAINS(error_of([] { parse_json("{\n\"a\": 1,\n}", "x.json"); }), "x.json is not valid JSON at line 3");
+    VERIFY_CONTAINS(error_of([] { parse_json("[\"caf\xe9\"]", "x.json"); }), "ill-formed UTF-8");
     const std::string deep = std::string(100000, '[') + std::string(100000, ']');
     VERIFY_CONTAINS(error_of([&] { parse_json(deep, "x.json"); }), "nested");
   }

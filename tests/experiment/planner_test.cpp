@@ -64,6 +64,11 @@ class PlannerTest : public QObject {
                     "update Outspan");
   }
 
+  void repeatedKeyIsRefused() {
+    const Path file = study_.folder.write("twice.json", R"({"models": [{"lr": 1}, {"lr": 1, "seed": 2, "lr": 2}]})");
+    VERIFY_CONTAINS(error_of([&] { open_experiment(file); }), "gives \"lr\" twice");
+  }
+
   void fileAsWindowsSavesItGivesTheSameSteps() {
     const Path file = study_.folder.write(
         "saved.json",
