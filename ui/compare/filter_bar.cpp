@@ -15,6 +15,7 @@
 #include "ui/compare/compared.h"
 #include "ui/compare/filter_menus.h"
 #include "ui/compare/menu_button.h"
+#include "ui/compare/verdict.h"
 #include "ui/shell/dialogs.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
@@ -44,10 +45,11 @@ FilterBar::FilterBar(Compared& compared, Annotator& annotator, QWidget* parent)
       compared_(compared),
       annotator_(annotator),
       filters_(menu_button("Filter", [this](QMenu& menu) { add_all_filters(menu, compared_); })),
-      filter_(make_box("Filter", "B.correct and not A.correct and passage.length > 2000")),
+      filter_(make_box("Filter", "Type a filter, such as B.correct and not A.correct and passage.length > 2000")),
       search_(make_box("Search", "Search text")),
       slices_(menu_button("Slices", [this](QMenu& menu) { fill_slices(menu); })),
       problem_(new Notice),
+      unapplied_(filter_->addAction(verdict_icon(Verdict::partial), QLineEdit::TrailingPosition)),
       completer_(new QCompleter(new QStringListModel(this), this)),
       pause_(new QTimer(this)) {
   auto* row = new QHBoxLayout;
@@ -61,6 +63,7 @@ FilterBar::FilterBar(Compared& compared, Annotator& annotator, QWidget* parent)
   column->addWidget(problem_);
 
   // Half-typed text is often no filter yet, so a pause applies what works and only Enter complains.
+  unapplied_->setVisible(false);
   pause_->setSingleShot(true);
   pause_->setInterval(200);
   connect(pause_, &QTimer::timeout, this, [this] { apply(/*explain=*/false); });
@@ -112,8 +115,11 @@ bool FilterBar::apply(bool explain) {
   try {
     compared_.set_filter(typed, search_->text().toStdString());
     problem_->say({});
+    unapplied_->setVisible(false);
     return true;
   } catch (const FilterError& error) {
+    unapplied_->setVisible(true);
+    unapplied_->setToolTip(plain_tip(qs(strf("Not applied yet. {}", error.what()))));
     if (!explain) return false;
     problem_->say(qs(error.what()));
     const Offsets offsets(typed);
@@ -129,6 +135,7 @@ void FilterBar::show_filter() {
   const QString filter = qs(compared_.filter());
   if (std::exchange(applied_, filter) == filter) return;
   problem_->say({});
+  unapplied_->setVisible(false);
   if (filter_->text() != qs(compared_.typed_filter())) filter_->setText(qs(compared_.typed_filter()));
   if (search_->text() != qs(compared_.search())) search_->setText(qs(compared_.search()));
 }

@@ -49,6 +49,7 @@ class FilterBar : public QWidget {
   QLineEdit* search_;
   QToolButton* slices_;
   Notice* problem_;
+  QAction* unapplied_;  // a sign in the box while its text is not the filter in force
   QCompleter* completer_;
   QTimer* pause_;
   QString applied_;

@@ -22,20 +22,24 @@ QString with_count(const QString& caption, std::size_t count) {
   return caption.simplified() + "\t" + QString::number(count);
 }
 
-void add_rivals(QMenu& menu, Compared& compared, std::size_t model) {
-  const Comparison& comparison = compared.comparison();
-  QMenu* rivals = menu.addMenu("Right where this model is not");
-  for (const std::size_t other : compared.shown()) {
-    if (other == model) continue;
-    const auto wins = std::ranges::count_if(compared.rows(), [&](Row row) {
-      return comparison.judged(model, row).correct() && !comparison.judged(other, row).correct();
-    });
-    add_filter(*rivals, compared, with_count(qs(comparison.model(other).name), wins),
-               model_term(compared.comparison(), model, "correct") + " and not " +
-                   model_term(compared.comparison(), other, "correct"),
-               compared.mark(other).icon());
-  }
-  rivals->setEnabled(!rivals->isEmpty());
+// Each count takes a pass over the questions, so the menu is filled only if it is opened.
+void add_rivals(QMenu& menu, Compared& compared, std::size_t model, const QString& caption, const char* property) {
+  QMenu* rivals = menu.addMenu(caption);
+  rivals->setEnabled(compared.shown().size() > 1);
+  const auto fill = [rivals, &compared, model, property] {
+    const Comparison& comparison = compared.comparison();
+    for (const std::size_t other : compared.shown()) {
+      if (other == model) continue;
+      const std::string filter =
+          model_term(comparison, model, property) + " and not " + model_term(comparison, other, property);
+      Rows wins;
+      std::ranges::set_intersection(compared.rows(), filter_rows(comparison, filter, compared.context()),
+                                    std::back_inserter(wins));
+      add_filter(*rivals, compared, with_count(qs(comparison.model(other).name), wins.size()), filter,
+                 compared.mark(other).icon());
+    }
+  };
+  QObject::connect(rivals, &QMenu::aboutToShow, rivals, fill, Qt::SingleShotConnection);
 }
 
 }  // namespace
@@ -61,7 +65,8 @@ void add_model_filters(QMenu& menu, Compared& compared, std::size_t model) {
   add_filter(menu, compared, with_count("Wrong", wrong), term("wrong"), verdict_icon(Verdict::wrong));
   add_filter(menu, compared, with_count("Not right", compared.rows().size() - kinds[0]), "not " + term("correct"));
   add_filter(menu, compared, "The only one that is right", term("alone"));
-  add_rivals(menu, compared, model);
+  add_rivals(menu, compared, model, "Right where another is not", "correct");
+  add_rivals(menu, compared, model, "Verbatim where another is not", "verbatim");
   QMenu* errors = menu.addMenu("Kind of error");
   for (std::size_t index = 1; index < kinds.size(); ++index) {
     const auto kind = static_cast<ErrorKind>(index);
@@ -85,6 +90,7 @@ void add_question_filters(QMenu& menu, Compared& compared, Row row) {
 }
 
 void add_all_filters(QMenu& menu, Compared& compared) {
+  QObject::connect(&compared, &Compared::models_changed, &menu, &QMenu::close);
   const Comparison& comparison = compared.comparison();
   add_filter(menu, compared, "The models disagree", "disagree");
   add_filter(menu, compared, "The models agree", "agree");

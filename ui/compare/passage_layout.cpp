@@ -40,7 +40,7 @@ void PassageLayout::break_lines(double width, const std::function<double(TextRan
     for (QTextLine line = layout->createLine(); line.isValid(); line = layout->createLine()) {
       line.setLineWidth(width);
       line.setPosition({0, height_});
-      lines_.push_back({begin, line});
+      lines_.push_back({begin, layout.get(), line});
       height_ = std::ceil(height_ + line.height() + leading + room_under(lines_.back().range()));
     }
     layout->endLayout();
@@ -76,7 +76,15 @@ std::vector<PassageLayout::Piece> PassageLayout::pieces(TextRange range) const {
 int PassageLayout::position_at(QPointF point, QTextLine::CursorPosition rule) const {
   const auto below = std::ranges::find_if(lines_, [&](const Line& entry) { return entry.line.y() > point.y(); });
   if (below == lines_.begin()) return 0;
-  return std::prev(below)->paragraph_begin + std::prev(below)->line.xToCursor(point.x(), rule);
+  const Line& entry = *std::prev(below);
+  double x = point.x();
+  // Qt draws a right-to-left line's last spaces outside its left end, but counts them as inside when it looks for x.
+  if (entry.layout->textOption().textDirection() == Qt::RightToLeft) {
+    const QFontMetricsF metrics(entry.layout->font());
+    for (int at = entry.range().end - 1; at >= entry.range().begin && text_[at] == ' '; --at)
+      x += metrics.horizontalAdvance(' ');
+  }
+  return entry.paragraph_begin + entry.line.xToCursor(x, rule);
 }
 
 void PassageLayout::draw(QPainter& painter, const QRectF& visible) const {

@@ -44,6 +44,7 @@ class PassageLayout {
   };
   struct Line {
     int paragraph_begin = 0;
+    const QTextLayout* layout = nullptr;
     QTextLine line;
 
     TextRange range() const;

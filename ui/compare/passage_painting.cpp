@@ -18,6 +18,11 @@ void PassageView::paintEvent(QPaintEvent* /*event*/) {
     paint_column(painter, column);
     if (side_by_side_ && !lanes_.empty()) paint_header(painter, column);
   }
+  // A rule shows where the passage goes on out of sight.
+  const QScrollBar& bar = *verticalScrollBar();
+  if (bar.value() > 0 && !side_by_side_) painter.fillRect(0, 0, viewport()->width(), 1, colors().border);
+  if (bar.value() < bar.maximum())
+    painter.fillRect(0, viewport()->height() - 1, viewport()->width(), 1, colors().border);
 }
 
 void PassageView::paint_column(QPainter& painter, int column) const {
@@ -29,7 +34,7 @@ void PassageView::paint_column(QPainter& painter, int column) const {
   const auto draw_gold = [&](const QPen& pen, const QBrush& brush) {
     painter.setPen(pen);
     painter.setBrush(brush);
-    for (const QRectF& box : gold) painter.drawRoundedRect(box.adjusted(-2, -1.5, 2, 1.5), 3, 3);
+    for (const QRectF& box : gold) painter.drawRoundedRect(box.adjusted(-1.5, -1, 1.5, 1), 3, 3);
   };
   draw_gold(Qt::NoPen, blend(theme.gold, theme.surface, 0.16));
   if (side_by_side_ && !lanes_.empty()) {
@@ -68,12 +73,20 @@ void PassageView::paint_header(QPainter& painter, int column) const {
   painter.fillRect(header, colors().surface);
   painter.fillRect(QRectF(header.left() + 8, header.bottom() - 2, header.width() - 12, 2), lane.mark.color());
   if (column > 0) painter.fillRect(QRectF(header.left(), 0, 1, viewport()->height()), colors().border);
-  lane.mark.paint(painter, {header.left() + 10, header.center().y() - 9, 16, 16});
-  const QRectF title = header.adjusted(32, 0, -4, -2);
-  painter.setFont(scaled_font(font(), 1, /*bold=*/true));
+
+  const double height = (header.height() - 8) / 2;
+  const QRectF title(header.left() + 32, 2, header.width() - 36, height);
+  const QRectF answer = title.translated(0, height);
+  lane.mark.paint(painter, {header.left() + 10, title.center().y() - 8, 16, 16});
+  paint_verdict(painter, {header.left() + 11, answer.center().y() - 7, 14, 14}, lane.verdict);
+  const auto write = [&](const QRectF& area, const QString& text, bool bold) {
+    painter.setFont(scaled_font(font(), 1, bold));
+    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine,
+                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qRound(area.width())));
+  };
   painter.setPen(colors().text);
-  painter.drawText(title, Qt::AlignVCenter | Qt::TextSingleLine,
-                   painter.fontMetrics().elidedText(lane.name, Qt::ElideMiddle, qRound(title.width())));
+  write(title, lane.name, /*bold=*/true);
+  write(answer, lane.answer, /*bold=*/false);
 }
 
 }  // namespace outspan

@@ -8,6 +8,7 @@
 #include <QToolTip>
 
 #include "core/text/offsets.h"
+#include "ui/compare/card_rows.h"
 #include "ui/compare/span_strip.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
@@ -19,7 +20,7 @@ namespace {
 constexpr int left_margin = 18;  // room for a lane's letter
 constexpr int right_margin = 10;
 constexpr int top_margin = 8;
-constexpr int narrowest_column = 220;
+constexpr int narrowest_column = 200;
 constexpr double underline_thickness = 3;
 
 TextRange range_of(const Offsets& offsets, Span span) {
@@ -52,8 +53,10 @@ void PassageView::show_reading(const Reading& reading) {
     if (!range.empty() && std::ranges::count(gold, range) == 0) gold.push_back(range);
   }
   lanes_.clear();
-  for (const ModelAnswer& answer : reading.answers) {
-    lanes_.push_back({answer.mark, answer.name, range_of(offsets, answer.judged.place), answer.judged.ambiguous});
+  for (std::size_t index = 0; index < reading.answers.size(); ++index) {
+    const auto [answer, verdict, rows] = card_content(reading, index, /*candidates=*/false);
+    lanes_.push_back({answer.mark, rows.front().text, range_of(offsets, answer.judged.place), answer.judged.ambiguous,
+                      verdict, rows.size() > 1 ? rows[1].text : verdict_label(verdict)});
   }
 
   const bool other_question = reading.passage != passage_ || gold != gold_ || gold.empty();
@@ -106,7 +109,7 @@ std::vector<QRectF> PassageView::gold_boxes() const {
 std::vector<QRectF> PassageView::underlines(std::size_t answer) const {
   std::vector<QRectF> bars;
   for (const auto& [box, line] : layout_.pieces(lanes_[answer].range)) {
-    const double middle = box.bottom() + 3 + lane_height() * (0.5 + (side_by_side_ ? 0 : lanes_on(line, answer)));
+    const double middle = box.bottom() + 1 + lane_height() * (0.5 + (side_by_side_ ? 0 : lanes_on(line, answer)));
     bars.emplace_back(box.left(), std::round(middle - underline_thickness / 2), box.width(), underline_thickness);
   }
   return bars;
@@ -121,7 +124,7 @@ int PassageView::column_width() const {
 }
 
 int PassageView::header_height() const {
-  return side_by_side_ ? fontMetrics().height() + 12 : 0;
+  return side_by_side_ ? 2 * fontMetrics().height() + 16 : 0;
 }
 
 double PassageView::lane_height() const {

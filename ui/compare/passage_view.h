@@ -6,6 +6,7 @@
 
 #include "ui/compare/passage_layout.h"
 #include "ui/compare/reading.h"
+#include "ui/compare/verdict.h"
 
 namespace outspan {
 
@@ -45,6 +46,8 @@ class PassageView : public QAbstractScrollArea {
     QString name;
     TextRange range;
     bool ambiguous = false;
+    Verdict verdict = Verdict::missing;
+    QString answer;
   };
 
   void lay_out();

@@ -75,19 +75,16 @@ void open_model_menu(QWidget* parent, QPoint place, Compared& compared, std::siz
 class ModelList : public QListWidget {
  public:
   ModelList(Compared& compared, QWidget* parent) : QListWidget(parent), compared_(compared) {
-    setWindowFlags(Qt::Popup);
-    setAttribute(Qt::WA_DeleteOnClose);
     setObjectName("models");
     setSpacing(2);
     fill();
     setCurrentRow(0);
-    resize(std::min(480, sizeHintForColumn(0) + 40), std::min(count(), 16) * (sizeHintForRow(0) + 4) + 6);
+    setFixedSize(std::min(480, sizeHintForColumn(0) + 40), std::min(count(), 16) * (sizeHintForRow(0) + 4) + 6);
     connect(&compared, &Compared::models_changed, this, &ModelList::fill);
   }
 
  protected:
   void mousePressEvent(QMouseEvent* event) override {
-    if (!rect().contains(event->pos())) close();
     if (const QModelIndex index = indexAt(event->pos()); index.isValid()) {
       setCurrentIndex(index);
       toggle(index.row());
@@ -95,11 +92,18 @@ class ModelList : public QListWidget {
   }
   void mouseDoubleClickEvent(QMouseEvent* event) override { mousePressEvent(event); }
 
+  // The keys are this list's while it is open, not the shortcuts of the view under it.
+  bool event(QEvent* event) override {
+    if (event->type() != QEvent::ShortcutOverride) return QListWidget::event(event);
+    event->accept();
+    return true;
+  }
+
   void keyPressEvent(QKeyEvent* event) override {
     if (event->key() == Qt::Key_Space && currentRow() >= 0) {
       toggle(currentRow());
     } else if (event->key() == Qt::Key_Escape || event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-      close();
+      window()->close();
     } else {
       QListWidget::keyPressEvent(event);
     }
@@ -156,9 +160,12 @@ ComparedPicker::ComparedPicker(Compared& compared, QWidget* parent)
 
 void ComparedPicker::choose_models() {
   if (compared_.comparison().model_count() == 0) return;
-  auto* list = new ModelList(compared_, this);
-  list->move(models_->mapToGlobal(models_->rect().bottomLeft()));
-  list->show();
+  auto* popup = new QWidget(this, Qt::Popup);
+  popup->setAttribute(Qt::WA_DeleteOnClose);
+  auto* list = new ModelList(compared_, popup);
+  popup->resize(list->size());
+  popup->move(models_->mapToGlobal(models_->rect().bottomLeft()));
+  popup->show();
   list->setFocus();
 }
 

@@ -49,7 +49,8 @@ QuestionEditor::QuestionEditor(QWidget* parent)
   column->addWidget(passage_);
   column->addLayout(buttons);
 
-  ask->setShortcut(Qt::CTRL | Qt::Key_Return);
+  QAction* by_key = addAction(ask->text(), ask, &QPushButton::click);
+  by_key->setShortcuts({Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter});
   connect(ask, &QPushButton::clicked, this, &QuestionEditor::asked);
   connect(cancel, &QPushButton::clicked, this, &QuestionEditor::cancelled);
   connect(question_, &QLineEdit::textChanged, ask,

@@ -162,6 +162,7 @@ void Reader::show_row(std::optional<Row> row) {
 
 void Reader::set_side_by_side(bool side_by_side) {
   columns_->setChecked(side_by_side);
+  cards_->setHidden(side_by_side);  // the columns need the room, and their headings give the answers
   passage_->set_side_by_side(side_by_side);
 }
 

@@ -7,6 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include "ui/theme/style.h"
+
 namespace outspan {
 namespace {
 
@@ -68,7 +70,7 @@ void follow_system() {
 }  // namespace
 
 void apply_theme(Theme theme) {
-  if (QApplication::style()->name() != "fusion") QApplication::setStyle("fusion");
+  if (!QApplication::style()->inherits("QProxyStyle")) QApplication::setStyle(make_style());
   QStyleHints* hints = QGuiApplication::styleHints();
   QObject::disconnect(hints, &QStyleHints::colorSchemeChanged, qApp, nullptr);
   if (theme == Theme::system) {
