@@ -40,7 +40,6 @@ void predict(const Options& options) {
     throw InputError("There is nowhere to put the answers; add -o FILE.json or -o FILE.csv.");
   }
   const auto engine = make_engine(options.device, Untrained::refuse);
-  const std::string device = engine->device();
   const std::vector<Dataset> datasets = read_datasets(options.data, terminal());
   check_outputs(options, datasets);
   AnswerSet answers;
@@ -50,7 +49,7 @@ void predict(const Options& options) {
     add_answers(answers, dataset, predictions);
   }
   if (!options.output.empty()) write_answer_set(options.output, answers);
-  terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), device));
+  terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), engine->device()));
 }
 
 void add_predict(CLI::App& program) {

@@ -43,13 +43,11 @@ void print_outcome(const Path& folder, TrainOutcome outcome) {
 void train(Options& options) {
   TrainJob& job = options.job;
   const auto engine = make_engine(options.device);
-  const std::string device = engine->device();
   job.data = read_datasets(options.data, terminal());
   add_evaluations(job, options.evaluate, false);
   add_evaluations(job, options.select, true);
   job.predict.max_length = job.settings.max_length;
   job.predict.overlap = job.settings.overlap;
-  terminal().note("Device: " + device);
   catch_interrupts();
   print_outcome(job.folder, engine->train(job, terminal()));
 }

@@ -23,6 +23,11 @@ struct Layers {
                           config.norm_epsilon);
   }
 
+  at::Tensor add_and_norm(const at::Tensor& residual, const at::Tensor& x, const Dropout& dropout,
+                          const std::string& name) const {
+    return norm(kernels == Kernels::fused ? add_dropped(residual, x, dropout) : residual + drop(x, dropout), name);
+  }
+
   at::Tensor activate(const at::Tensor& x) const {
     if (config.activation == Activation::relu) return x.relu();
     return at::gelu(x, config.activation == Activation::gelu_tanh ? "tanh" : "none");
@@ -52,9 +57,9 @@ at::Tensor encode(const EncoderConfig& config, const Weights& weights, const Pac
     const at::Tensor qkv = layers.dense(x, layer + "qkv").view({x.size(0), 3, config.heads, -1});
     const at::Tensor context = attend(qkv, batch, {rates.attention, keys.next()}, pass.kernels);
     const at::Tensor attended = layers.dense(context, layer + "attention_out");
-    x = layers.norm(x + drop(attended, {rates.attention_output, keys.next()}), layer + "attention_norm");
+    x = layers.add_and_norm(x, attended, {rates.attention_output, keys.next()}, layer + "attention_norm");
     const at::Tensor fed = layers.dense(layers.activate(layers.dense(x, layer + "up")), layer + "down");
-    x = layers.norm(x + drop(fed, {rates.hidden, keys.next()}), layer + "output_norm");
+    x = layers.add_and_norm(x, fed, {rates.hidden, keys.next()}, layer + "output_norm");
   }
   return x;
 }

@@ -100,6 +100,12 @@ Model load_model(const std::string& name, const Reporter& reporter) {
   }
   const NamedTensors stored = read_safetensors(file);
   for (const Part part : all_parts) take_part(stored, part, file, model);
+  EncoderConfig deeper = model.config;
+  ++deeper.layers;
+  if (find_tensor(stored, slots_of(deeper, Part::encoder).back().stored[0], deeper).defined()) {
+    throw InputError(
+        strf("{} has more layers than config.json says; download or save the model again.", file.string()));
+  }
   return model;
 }
 

@@ -26,10 +26,10 @@ Weights gradient_of(const at::Tensor& loss, const Weights& weights, bool keep_gr
   return gradient;
 }
 
-// Takes over `part`'s memory where it can.
+// Takes over the memory of `part` where it can.
 void accumulate(at::Tensor& sum, const at::Tensor& part, const at::Tensor& weight) {
   if (sum.defined()) {
-    sum.add_(part);
+    add_into(sum, part);
   } else if (part.is_sparse()) {
     sum = at::zeros_like(weight).add_(part);
   } else {

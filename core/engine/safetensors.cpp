@@ -43,10 +43,12 @@ Entry parse_entry(const std::string& name, const Json& json, const Path& file) {
   };
   Entry entry{name, type->second, {}, count(json.at("data_offsets").at(0)), count(json.at("data_offsets").at(1))};
   std::uint64_t bytes = at::elementSize(entry.type);
+  std::int64_t stride = 1;  // must fit too, even where an empty dimension leaves no bytes
   bool overflowed = false;
   for (const Json& size : json.at("shape")) {
     entry.shape.push_back(static_cast<std::int64_t>(count(size)));
     overflowed |= __builtin_mul_overflow(bytes, count(size), &bytes);
+    overflowed |= __builtin_mul_overflow(stride, std::max<std::uint64_t>(count(size), 1), &stride);
   }
   if (overflowed || entry.end < entry.begin || bytes != entry.end - entry.begin) {
     refuse(file, strf("the shape of '{}' does not match its bytes", name));

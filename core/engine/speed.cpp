@@ -41,11 +41,11 @@ Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   // Before training changes the weights, which decide how many answers are close calls.
   speed.predict_tokens_per_s = prediction_speed(job, learner.network, model, reporter);
 
-  learner.learn(0);
+  learner.learn(job.updates);  // the timed ones then start where an epoch does
   learner.tokens = 0;
   const Stopwatch watch;
-  for (int update = 1; update <= job.updates; ++update) {
-    reporter.progress({"Timing training", update - 1, job.updates});
+  for (int update = 0; update < job.updates; ++update) {
+    reporter.progress({"Timing training", update, job.updates});
     speed.memory = std::max(speed.memory, learner.learn(update).memory);
   }
   speed.train_tokens_per_s = static_cast<double>(learner.tokens) / watch.seconds();

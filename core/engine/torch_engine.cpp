@@ -12,7 +12,7 @@ class TorchEngine : public Engine {
  public:
   TorchEngine(std::string name, Untrained untrained) : name_(std::move(name)), untrained_(untrained) {}
 
-  std::string device() override { return describe(chosen()); }
+  std::string device() override { return describe(loaded_ ? for_width(chosen(), loaded_->config.width) : chosen()); }
 
   TrainOutcome train(const TrainJob& job, const Reporter& reporter) override {
     loaded_.reset();

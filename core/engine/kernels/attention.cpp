@@ -3,6 +3,8 @@
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "core/engine/kernels/cpu_attention.h"
+
 namespace outspan {
 namespace {
 
@@ -13,7 +15,8 @@ at::Tensor plain_attention(const at::Tensor& qkv, const Packed& batch, const Dro
   for (const at::Tensor& sequence : qkv.split_with_sizes(batch.lengths)) {
     const std::vector<at::Tensor> parts = sequence.permute({1, 2, 0, 3}).unbind();  // each [heads, L, D]
     const at::Tensor scores = at::bmm(parts[0] * scale, parts[1].mT());
-    const at::Tensor shares = drop(scores.softmax(-1), dropout, scores_before).to(qkv.scalar_type());
+    // Dropout numbers the shares by [head, key, query], as the CPU's fused kernel does.
+    const at::Tensor shares = drop(scores.softmax(-1).mT(), dropout, scores_before).mT().to(qkv.scalar_type());
     contexts.push_back(at::bmm(shares, parts[2]).transpose(0, 1));
     scores_before += scores.numel();
   }
@@ -39,6 +42,7 @@ at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dr
 }
 
 at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout, Kernels kernels) {
+  if (kernels == Kernels::fused && fits_cpu_kernels(qkv)) return cpu_attention(qkv, batch.lengths, dropout);
   if (kernels == Kernels::plain || qkv.is_cpu()) return plain_attention(qkv, batch, dropout);
   if (qkv.scalar_type() == at::kBFloat16) return flash_attention(qkv, batch, dropout);
   return padded_attention(qkv, batch, dropout);

@@ -1,48 +1,93 @@
 #include "core/engine/kernels/dropout.h"
 
 #include <ATen/ATen.h>
+#include <torch/csrc/autograd/custom_function.h>
 
 #include "core/engine/kernels/cpu.h"
 
 namespace outspan {
 namespace {
 
-// Wellons' lowbias32 hash, with half of the key entering midway so that two keys never give shifted copies.
-OUTSPAN_VECTORISED void fill_mask(float* mask, std::uint32_t first, std::int64_t count, std::uint64_t key,
-                                  double rate) {
-  const auto threshold = static_cast<std::uint32_t>(rate * 0x1p32);
-  const auto kept = static_cast<float>(1 / (1 - rate));
-  const auto value = [&](std::int64_t index) {
-    auto bits = static_cast<std::uint32_t>(first + index + key);
-    bits = (bits ^ (bits >> 16)) * 0x7feb352dU + static_cast<std::uint32_t>(key >> 32);
-    bits = (bits ^ (bits >> 15)) * 0x846ca68bU;
-    return (bits ^ (bits >> 16)) < threshold ? 0.0F : kept;
-  };
-  std::int64_t done = 0;
-  for (; done + 16 <= count; done += 16) {  // a fixed count is what lets -O2 vectorise
-    for (int lane = 0; lane < 16; ++lane) mask[done + lane] = value(done + lane);
+using torch::autograd::AutogradContext;
+using torch::autograd::variable_list;
+
+constexpr std::int64_t block = 1 << 11;
+constexpr std::int64_t blocks_in_task = 32;
+
+struct MaskedSum {
+  Numbers target, base, x;  // a base without data is zero
+  DropoutMask mask;
+  std::int64_t first_index;
+};
+
+OUTSPAN_KERNEL void sum_range(const MaskedSum sum, std::int64_t begin, std::int64_t end) {
+  float base[block] = {};
+  float values[block] = {};
+  for (; begin < end; begin += block) {
+    const std::int64_t count = std::min(block, end - begin);
+    if (sum.base.data) sum.base.read(begin, count, base);
+    sum.x.read(begin, count, values);
+    const auto first = static_cast<std::uint32_t>(sum.first_index + begin);
+    for (std::uint32_t i = 0; i < block; ++i) values[i] = base[i] + values[i] * sum.mask(first + i);
+    sum.target.write(begin, count, values);
   }
-  for (; done < count; ++done) mask[done] = value(done);
 }
+
+// target = base + x × mask, for contiguous tensors. `base` may be undefined, or the target itself.
+at::Tensor masked_sum(at::Tensor target, const at::Tensor& base, const at::Tensor& x, const Dropout& dropout,
+                      std::int64_t first = 0) {
+  const auto numbers = [](const at::Tensor& tensor) {
+    return tensor.defined() ? Numbers{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16} : Numbers{};
+  };
+  const MaskedSum sum{numbers(target), numbers(base), numbers(x), DropoutMask(dropout), first};
+  constexpr std::int64_t size = block * blocks_in_task;
+  run_tasks((x.numel() + size - 1) / size, [&](std::int64_t task) {
+    vectorised<sum_range>(sum, task * size, std::min(x.numel(), (task + 1) * size));
+  });
+  return target;
+}
+
+struct AddDropped : torch::autograd::Function<AddDropped> {
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& residual, const at::Tensor& x,
+                            const Dropout& dropout) {
+    context->saved_data = {
+        {"type", x.scalar_type()}, {"rate", dropout.rate}, {"key", static_cast<std::int64_t>(dropout.key)}};
+    return masked_sum(at::empty_like(residual), residual, x, dropout);
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& slopes) {
+    auto& saved = context->saved_data;
+    const Dropout dropout{saved["rate"].toDouble(), static_cast<std::uint64_t>(saved["key"].toInt())};
+    const at::Tensor slope = slopes[0].contiguous();
+    return {slope, masked_sum(at::empty(slope.sizes(), saved["type"].toScalarType()), {}, slope, dropout), {}};
+  }
+};
 
 }  // namespace
-
-void Dropout::fill(float* mask, std::int64_t first, std::int64_t count) const {
-  fill_mask(mask, static_cast<std::uint32_t>(first), count, key, rate);
-}
 
 at::Tensor drop(const at::Tensor& x, const Dropout& dropout, std::int64_t first) {
   if (dropout.rate == 0) return x;
   if (!x.is_cpu()) return at::dropout(x, dropout.rate, /*train=*/true);
-  const at::Tensor mask = at::empty(x.sizes(), at::kFloat);
-  float* const values = mask.data_ptr<float>();
-  const std::int64_t count = mask.numel();
-  constexpr std::int64_t block = 1 << 16;
-  run_tasks((count + block - 1) / block, [&](std::int64_t index) {
-    const std::int64_t begin = index * block;
-    dropout.fill(values + begin, first + begin, std::min(block, count - begin));
-  });
-  return x * mask;
+  const at::Tensor ones = at::ones(x.sizes(), at::kFloat);
+  return x * masked_sum(ones, {}, ones, dropout, first);
+}
+
+bool fits_cpu_kernels(const at::Tensor& x) {
+  const bool type_fits = x.scalar_type() == at::kFloat || x.scalar_type() == at::kBFloat16;
+  return x.is_cpu() && !x.is_sparse() && type_fits && x.is_contiguous();
+}
+
+at::Tensor add_dropped(const at::Tensor& residual, const at::Tensor& x, const Dropout& dropout) {
+  if (fits_cpu_kernels(residual) && fits_cpu_kernels(x)) return AddDropped::apply(residual, x, dropout);
+  return residual + drop(x, dropout);
+}
+
+void add_into(const at::Tensor& sum, const at::Tensor& x) {
+  if (x.scalar_type() == at::kBFloat16 && fits_cpu_kernels(sum) && fits_cpu_kernels(x)) {
+    masked_sum(sum, sum, x, {});
+  } else {
+    sum.add_(x);
+  }
 }
 
 }  // namespace outspan

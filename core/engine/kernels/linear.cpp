@@ -1,11 +1,61 @@
 #include "core/engine/kernels/linear.h"
 
 #include <ATen/ATen.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/csrc/autograd/custom_function.h>
 
 namespace outspan {
+namespace {
 
-at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, Kernels) {
-  return at::linear(x.to(weight.scalar_type()), weight, bias.to(weight.scalar_type()));
+using torch::autograd::AutogradContext;
+using torch::autograd::variable_list;
+
+// LibTorch gives fp32 products to MKL, which is slow on AMD processors, and adds the bias in a pass of its own. Its
+// operator for oneDNN's linear layer has neither fault, but is only to be had by name, and has no derivative.
+const std::optional<c10::OperatorHandle>& onednn_linear() {
+  static const auto handle = c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
+  return handle;
+}
+
+bool onednn_is_faster(const at::Tensor& weight) {
+  // oneDNN compiles code for each new shape, which a small product does not repay.
+  if (!weight.is_cpu() || weight.numel() < 1 << 16 || !onednn_linear()) return false;
+  if (weight.scalar_type() == at::kBFloat16) return __builtin_cpu_supports("avx512bf16");
+  return weight.scalar_type() == at::kFloat && __builtin_cpu_is("amd");
+}
+
+at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const c10::IValue& bias = {}) {
+  const at::AutoDispatchBelowADInplaceOrView below_autograd;
+  c10::Stack arguments{a, b, bias, "none", c10::List<std::optional<at::Scalar>>(), ""};
+  onednn_linear()->callBoxed(arguments);
+  return arguments[0].toTensor();
+}
+
+struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& weight,
+                            const at::Tensor& bias) {
+    context->save_for_backward({x, weight});
+    return times_transpose(x, weight, bias);
+  }
+
+  static variable_list backward(AutogradContext* context, const variable_list& slopes) {
+    const variable_list saved = context->get_saved_variables();
+    const at::Tensor& x = saved[0];
+    const at::Tensor& slope = slopes[0];
+    // In bf16 at::mm is oneDNN too, and it reads a transposed first factor without copying it.
+    const bool bf16 = x.scalar_type() == at::kBFloat16;
+    return {times_transpose(slope, saved[1].t()), bf16 ? at::mm(slope.t(), x) : times_transpose(slope.t(), x.t()),
+            slope.sum(0)};
+  }
+};
+
+}  // namespace
+
+at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, Kernels kernels) {
+  const at::ScalarType type = weight.scalar_type();
+  if (kernels == Kernels::fused && onednn_is_faster(weight))
+    return OnednnLinear::apply(x.to(type), weight, bias.to(type));
+  return at::linear(x.to(type), weight, bias.to(type));
 }
 
 }  // namespace outspan

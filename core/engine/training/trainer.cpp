@@ -31,7 +31,9 @@ class Trainer {
       restore(*saved);
       reporter_.note(strf("Resuming after update {} of {}.", update_, total()));
     }
-    append_event(job_.folder, Started{update_, describe(learner_.network.device)});
+    const std::string device = describe(learner_.network.device);
+    reporter_.note(strf("Training for {} update{} on {}.", total(), total() == 1 ? "" : "s", device));
+    append_event(job_.folder, Started{update_, device});
     try {
       train_until(last_update(job_, total()));
     } catch (const Interrupted&) {
@@ -47,9 +49,9 @@ class Trainer {
  private:
   void train_until(std::int64_t last) {
     const std::int64_t interval = job_.settings.eval_every.value_or((total() - 1) / evaluations_in_run + 1);
-    std::string detail = describe(learner_.network.device);
+    std::string detail;
     for (;;) {
-      reporter_.progress({"Training", update_, total(), detail + verdict_});
+      reporter_.progress({"Training", update_, total(), detail.empty() ? detail : detail + verdict_});
       const bool due = update_ == 0 ? job_.evaluate_start : update_ % interval == 0 || update_ >= last;
       if (due && evaluated_ < update_) evaluate();
       if (update_ >= last) return;
