@@ -1,6 +1,7 @@
 #include "app/workspace_commands.h"
 
 #include <iostream>
+#include <set>
 
 #include "core/engine/torch_engine.h"
 #include "core/store/score_table.h"
@@ -35,11 +36,15 @@ Engines torch_engines() {
 
 void print_results(const Snapshot& snapshot, const std::function<bool(const Run&)>& wanted) {
   const std::vector<ModelScores> rows = model_scores(snapshot, wanted);
-  std::map<std::string, std::vector<ScoreLine>> splits;
-  for (const ModelScores& row : rows) splits[row.split].push_back({&row});
-  if (splits.empty()) std::cerr << "There are no results on labelled questions yet.\n";
-  for (const auto& [split, lines] : splits) {
-    if (split != splits.begin()->first) std::cout << '\n';
+  if (rows.empty()) std::cerr << "There are no results on labelled questions yet.\n";
+  std::set<std::string> printed;
+  for (const ModelScores& first : rows) {
+    if (!printed.insert(first.split).second) continue;
+    std::vector<ScoreLine> lines;
+    for (const ModelScores& row : rows) {
+      if (row.split == first.split) lines.push_back({&row});
+    }
+    if (printed.size() > 1) std::cout << '\n';
     print_aligned(reading_table(lines));
   }
 }

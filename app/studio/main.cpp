@@ -78,6 +78,11 @@ void save_screenshot(MainWindow& window, const Path& file) {
   }
 }
 
+// Qt's off-screen platform complains of each window that has a least size.
+void print_qt_message(QtMsgType type, const QMessageLogContext& context, const QString& text) {
+  if (!text.contains("propagateSizeHints")) std::cerr << qFormatLogMessage(type, context, text).toStdString() << '\n';
+}
+
 int run_studio(bool has_display) {
   const StudioOptions options = parse_options();
   const bool interactive = options.screenshot.empty();
@@ -104,6 +109,7 @@ int main(int argc, char** argv) {
   const bool has_display =
       !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty);
   if (!has_display) qputenv("QT_QPA_PLATFORM", "offscreen");
+  qInstallMessageHandler(print_qt_message);
   const QApplication application(argc, argv);
   // Qt has just adopted the user's locale, in which C's functions may read and write decimal commas.
   std::setlocale(LC_NUMERIC, "C");

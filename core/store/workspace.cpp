@@ -16,7 +16,8 @@ bool Workspace::exists(const Path& folder) {
 
 Workspace Workspace::open(const Path& folder) {
   if (!exists(folder)) {
-    throw InputError(strf("{} is not a workspace; name a folder that holds outspan.db.", folder.string()));
+    throw InputError(
+        strf("{} is not a workspace; name a folder that holds outspan.db and that you may read.", folder.string()));
   }
   return Workspace(folder);
 }

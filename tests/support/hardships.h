@@ -37,7 +37,7 @@ class ReadOnly {
  public:
   explicit ReadOnly(Path folder) : folder_(std::move(folder)) {
     constexpr uid_t nobody = 65534;
-    permit(fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+    permit(fs::perms::all, fs::perm_options::add);
     permit(fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write, fs::perm_options::remove);
     if (root_ && ::seteuid(nobody) != 0) throw Error("This test cannot give up root's rights.");
   }

@@ -44,7 +44,7 @@ QVariant JobModel::data(const QModelIndex& index, int role) const {
   const int column = index.column();
   if (role == Qt::TextAlignmentRole) {
     return QVariant::fromValue(Qt::AlignVCenter |
-                               (column >= speed && column <= memory ? Qt::AlignRight : Qt::AlignLeft));
+                               (column >= speed && column <= memory ? Qt::AlignHCenter : Qt::AlignLeft));
   }
   if (role != Qt::DisplayRole && role != Qt::ToolTipRole && role != Qt::ForegroundRole && role != share_role) return {};
   const Job row = job(index.row());

@@ -50,6 +50,7 @@ QueueView::QueueView(Session& session, QWidget* parent)
       steps_(new StepsModel(this)),
       archived_(new QCheckBox("Show archived")),
       table_(job_table(runs_, "runs")),
+      step_table_(job_table(steps_, "steps")),
       disk_(muted_label()),
       failure_(new Notice),
       log_(new QPlainTextEdit),
@@ -100,13 +101,12 @@ QWidget* QueueView::make_runs_pane() {
 }
 
 QWidget* QueueView::make_detail_pane() {
-  QTableView* steps = job_table(steps_, "steps");
-  steps->setSelectionMode(QAbstractItemView::NoSelection);
+  step_table_->setSelectionMode(QAbstractItemView::NoSelection);
   log_->setReadOnly(true);
   log_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   log_->setPlaceholderText("The run's log appears here.");
   auto* parts = new QSplitter(Qt::Vertical);
-  parts->addWidget(steps);
+  parts->addWidget(step_table_);
   parts->addWidget(log_);
   parts->setSizes({2000, 1100});
 
@@ -156,8 +156,19 @@ void QueueView::show_detail() {
     reading_.cancel();
     return log_->clear();
   }
+  follow_step(*run);
   reading_.run([workspace = session_.workspace(), id = run->id] { return qs(log_tail(workspace, id, 100'000)); },
                [this](const QString& text) { show_log(text.trimmed()); });
+}
+
+// Scrolls to the step that runs or has failed, but only when that changes, so that the user can look elsewhere.
+void QueueView::follow_step(const Run& run) {
+  const auto step = std::ranges::find_if(run.steps, [](const StepProgress& one) {
+    return one.status == StepStatus::running || one.status == StepStatus::failed;
+  });
+  const std::pair now(run.id, static_cast<int>(step - run.steps.begin()));
+  if (step == run.steps.end() || std::exchange(followed_step_, now) == now) return;
+  step_table_->scrollTo(steps_->index(now.second, 0), QAbstractItemView::PositionAtCenter);
 }
 
 // It follows the end, unless the user has scrolled back.

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/store/workspace.h"
+#include "core/store/runs.h"
 #include "ui/theme/background.h"
 
 class QCheckBox;
@@ -31,6 +31,7 @@ class QueueView : public QWidget {
   void select(RunId run);
   void follow_selection();
   void show_detail();
+  void follow_step(const Run& run);
   void show_log(const QString& text);
 
   Session& session_;
@@ -39,10 +40,12 @@ class QueueView : public QWidget {
   StepsModel* steps_;
   QCheckBox* archived_;
   QTableView* table_;
+  QTableView* step_table_;
   QLabel* disk_;
   Notice* failure_;
   QPlainTextEdit* log_;
   QStackedLayout* pages_;
+  std::pair<RunId, int> followed_step_;
   Background reading_;
 };
 

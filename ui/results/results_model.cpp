@@ -161,7 +161,9 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
     case Qt::ForegroundRole:
       return column.kind == Kind::published ? colors().muted : QVariant();
     case Qt::FontRole: {
-      if (!best_[index.column()] || cell().value != best_[index.column()]) return {};
+      // Scores that read alike are alike.
+      const std::optional<double>& best = best_[index.column()];
+      if (!best || cell().text != strf("{:.2f}", *best)) return {};
       QFont font;
       font.setBold(true);
       return font;

@@ -128,11 +128,7 @@ ResultsTable::ResultsTable(ResultsModel& model, QWidget* parent)
   horizontalHeader()->setSortIndicatorClearable(true);
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   setSortingEnabled(true);
-  connect(sorted_, &QAbstractItemModel::modelReset, this, [this] {
-    fit_columns();
-    const int column = horizontalHeader()->sortIndicatorSection();
-    sorted_->sort(column < sorted_->columnCount() ? column : -1, horizontalHeader()->sortIndicatorOrder());
-  });
+  connect(sorted_, &QAbstractItemModel::modelReset, this, &ResultsTable::fit_columns);
 }
 
 std::vector<int> ResultsTable::rows() const {

@@ -112,6 +112,7 @@ QLayout* ResultsView::make_actions() {
     for (QAction* action : group) {
       QToolButton* button = action_button(action);
       button->setPopupMode(QToolButton::InstantPopup);
+      if (action->menu()) button->setMinimumWidth(button->sizeHint().width() + 14);  // for its arrow
       bar->addWidget(button);
     }
     bar->addSpacing(16);
@@ -195,7 +196,12 @@ void ResultsView::follow_selection() {
   use_as_reference_->setEnabled(one != nullptr);
   use_as_reference_->setChecked(one && reference_ == key_of(*one));
   export_model_->setEnabled(one && !one->seeds.empty() && !one->is_ensemble());
-  ensemble_->show_model(session_.workspace(), one);
+  // Beside any other model, the report is of its run's first ensemble.
+  const ModelScores* reported = one;
+  for (int row = 0; one && !reported->is_ensemble() && row < model_->rowCount(); ++row) {
+    if (model_->scores(row).run == one->run) reported = &model_->scores(row);
+  }
+  ensemble_->show_model(session_.workspace(), reported);
 }
 
 // One model alone is shown with its reference. Of several seeds, the first stands for the model.

@@ -1,0 +1,42 @@
+"""Makes the workspace and results.json beside an experiment in tests/fixtures/version-N.
+
+Usage: workspace_fixture.py OUTSPAN_PROGRAM FIXTURE_FOLDER
+
+Run it once for each new format. A released format's fixture is never made again: it stands for users' files.
+"""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+program, fixture = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+
+# Steps record where their data and model lay, so the work is done outside the checkout.
+with tempfile.TemporaryDirectory() as scratch:
+    shutil.copytree(fixture.parent / "models", Path(scratch, "models"))
+    folder = Path(scratch, fixture.name)
+    folder.mkdir()
+    shutil.copy(fixture / "experiment.json", folder)
+    (folder / "elsewhere.json").write_text('{"q0": "nine", "q1": "1931"}')
+
+    def outspan(*words):
+        command = [program, *words, "--workspace", "workspace"]
+        return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+
+    outspan("run", "experiment.json")
+    outspan("import", "elsewhere.json", "--data", "../models/questions.json")
+    database = sqlite3.connect(folder / "workspace/outspan.db")
+    database.executescript("""
+        UPDATE runs SET name = 'première', host = '';
+        INSERT INTO annotations VALUES ('q0', 'When does the ferry leave?', 1, '["time"]', 'A note');
+        INSERT INTO slices VALUES ('gains', 'tuned.correct and not baseline.correct');
+    """)
+    database.close()
+    (fixture / "results.json").write_bytes(outspan("results", "--json"))
+    bulky = shutil.ignore_patterns(
+        "*.safetensors", "tokenizer*", "vocab.txt", "checkpoints", "*lock", "log", "answers-*"
+    )
+    shutil.copytree(folder / "workspace", fixture / "workspace", ignore=bulky)
