@@ -63,7 +63,7 @@ std::vector<AnswerSet> read_answer_table(std::string_view text, const Path& file
       const std::string id(trimmed(row.cells[id_column]));
       const std::string place = strf("{}, line {}", origin, row.line);
       if (id.empty()) throw InputError(strf("{}: the id is empty; fill it in, or delete the row.", place));
-      add_read_answer(set, id, {{{row.cells[column]}}}, place);
+      add_read_answer(set, id, {{{std::string(trimmed(row.cells[column]))}}}, place);
     }
   }
   return sets;
@@ -81,7 +81,9 @@ std::vector<AnswerSet> read_answer_sets(const std::string& file) {
   const std::string_view text = utf8_text(bytes, path.string());
   const std::string_view content = trimmed(text);
   if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", path.string()));
-  const bool json = extension_of(path) != ".csv" && (content.starts_with('{') || content.starts_with('['));
+  const std::string extension = extension_of(path);
+  const bool json =
+      extension == ".json" || (extension != ".csv" && (content.starts_with('{') || content.starts_with('[')));
   if (!json) return read_answer_table(text, path, column);
 
   if (!column.empty()) throw InputError(strf("{} is JSON and has no columns; leave out '#{}'.", path.string(), column));

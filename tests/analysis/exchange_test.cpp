@@ -63,6 +63,7 @@ class ExchangeTest : public QObject {
     QCOMPARE(read("m.csv", "Id,Predicted\n1,NA\n2,007\n3,\n"), expected);
     QCOMPARE(read("m.csv", "\xEF\xBB\xBFMy run\r\n\r\n ID ; prediction \r\n 1 ;NA\r\n;\r\n2;007\r\n3;\r\n1;NA\r\n"),
              expected);
+    QCOMPARE(read("m.csv", "Id, Predicted\n1, NA\n2, 007\n3, \n"), expected);
     QCOMPARE(read("m.tsv", "answer\tid\nNA\t1\n007\t2\n\t3\n"), expected);
     QCOMPARE(read("m.json", "\xEF\xBB\xBF{\"1\": \"NA\", \"2\": \"007\", \"3\": \"\", \"4\": null}"), expected);
     QCOMPARE(
@@ -93,6 +94,7 @@ class ExchangeTest : public QObject {
     VERIFY_CONTAINS(read("m.json", "{\n\"1\": \"a\",\n"), "Line 3 of");
     VERIFY_CONTAINS(read("m.json", R"({"data": [{"title": "t", "paragraphs": []}]})"), "does not hold predictions");
     VERIFY_CONTAINS(read("m.json", std::string(100000, '[')), "does not hold predictions");
+    VERIFY_CONTAINS(read("m.json", "// run 3\n{}"), "is not valid JSON");
     VERIFY_CONTAINS(read("m.json", " \n"), "is empty");
   }
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/slices.h"
 #include "core/base/random.h"
+#include "core/data/read.h"
 #include "tests/analysis/examples.h"
 #include "tests/support/test.h"
 
@@ -116,6 +117,22 @@ class FilterTest : public QObject {
                    !problem(term + " > 0").starts_with('['),
                term.c_str());
     }
+  }
+
+  void paperOnesPassageLengthsComeOutOfItsWideFile() {
+    SKIP_WITHOUT_REAL_DATA();
+    // The paper counted against this file's own gold column, damaged dates and all.
+    const Path wide = real_data() / "predictions/seven_models_wide.csv";
+    Comparison paper({read_dataset(wide)});
+    for (const char* model : {"#mlmqa_alt", "#data_aug", "#mlmqa_alt_data_aug"}) {
+      const AnswerSet set = read_answer_set(wide.string() + model);
+      paper.add(set.name, place_answers(set, paper.datasets()).predictions);
+    }
+    std::map<std::vector<bool>, double> means;
+    for (const Pattern& pattern : right_patterns(paper, {0, 1, 2}, paper.all_rows(), Rightness::verbatim)) {
+      means[pattern.members] = mean_passage_length(paper, pattern.slice.rows);
+    }
+    QCOMPARE(strf("{:.2f} {:.2f}", means[{false, false, true}], means[{true, true, false}]), "1287.25 2175.13");
   }
 
   void eachSliceIsWhatItsFilterPicks() {

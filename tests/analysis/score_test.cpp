@@ -2,6 +2,8 @@
 #include "core/analysis/statistics.h"
 #include "core/base/json.h"
 #include "core/base/random.h"
+#include "core/data/csv.h"
+#include "core/data/read.h"
 #include "tests/analysis/examples.h"
 #include "tests/support/test.h"
 
@@ -51,6 +53,23 @@ class ScoreTest : public QObject {
       const Match match = Gold({.answers = {{pair[0].get<std::string>()}}}, /*squad2=*/false).match(normal);
       QCOMPARE(match.exact, pair[3].get<bool>());
       QVERIFY(std::abs(match.f1 - pair[4].get<double>()) < 1e-5);
+    }
+  }
+
+  void realPredictionsGetTheirKnownScores() {
+    SKIP_WITHOUT_REAL_DATA();
+    const std::vector<Dataset> squad = read_datasets({real_data() / "indomain/val/squad"});
+    const std::vector<Dataset> ood = read_datasets({real_data() / "robustqa/oodomain_val"});
+    const Path folder = real_data() / "predictions";
+    const Table known = parse_table(read_file(folder / "SCORES.tsv"), "SCORES.tsv", {{"file"}});
+    QVERIFY(known.rows.size() >= 17);
+    for (const auto& [line, cells] : known.rows) {
+      const std::vector<Dataset>& datasets = cells[0].starts_with("squad_dev") ? squad : ood;
+      const PlacedAnswers placed = place_answers(read_answer_set(folder / cells[0]), datasets);
+      Scores scores;
+      for (std::size_t i = 0; i < datasets.size(); ++i) scores += score(datasets[i], placed.predictions[i]);
+      QCOMPARE(strf("{} {:.2f} {:.2f}", cells[0], scores.em(), scores.f1()),
+               strf("{} {} {}", cells[0], cells[1], cells[2]));
     }
   }
 

@@ -19,23 +19,17 @@ Cells score_row(SheetCell label, const Scores& scores, const std::string& exact,
   return row;
 }
 
-SheetCell spread_bar(const Spread& spread) {
-  SheetCell cell = percent_bar(spread.mean, "labelled");
-  cell.tint = SheetCell::Tint::neutral;
-  return cell;
-}
-
 void add_scores(Sheet& sheet, const Analysed& in, std::size_t vote, const EnsembleStatistics& statistics) {
   SheetCell label = label_cell("Majority vote");
   label.strong = true;
   sheet.rows.push_back(score_row(label, statistics.vote, in.term(vote, "correct"), in.term(vote, "f1 > 0")));
-  sheet.rows.push_back({label_cell("Members' mean"), spread_bar(statistics.em), spread_bar(statistics.f1)});
+  sheet.rows.push_back({label_cell("Members' mean"), percent_bar(statistics.em.mean, "labelled"),
+                        percent_bar(statistics.f1.mean, "labelled")});
   sheet.rows.push_back({label_cell("Members' SD"), label_cell(qs(strf("± {:.2f}", statistics.em.sd))),
                         label_cell(qs(strf("± {:.2f}", statistics.f1.sd)))});
   sheet.rows.push_back(score_row(label_cell("Best member each time"), statistics.oracle, any_member(in, "correct"),
                                  any_member(in, "f1 > 0")));
   sheet.rows.back().front().tip = "The score if the best member could be picked for each question.";
-  for (SheetCell& cell : sheet.rows.back()) cell.tint = SheetCell::Tint::neutral;
 
   sheet.columns.insert(
       sheet.columns.end(),

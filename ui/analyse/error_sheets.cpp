@@ -23,7 +23,7 @@ KindCounts count_kinds(const Analysed& in, std::size_t model) {
   return counts;
 }
 
-// Those that any model shown has. Both sheets use them, so that their columns line up.
+// Those that any model shown has. Both sheets have a column for each.
 std::vector<ErrorKind> kinds_seen(const Analysed& in) {
   KindCounts all{};
   for (const std::size_t model : in.shown())

@@ -14,6 +14,7 @@ MemberList::MemberList(Compared& compared, QWidget* parent)
   list_->setAccessibleName("Members");
   list_->setFrameShape(QFrame::NoFrame);
   list_->setSpacing(2);
+  list_->setIconSize({17, 17});
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setTextElideMode(Qt::ElideMiddle);
   keep_->setToolTip("Show this vote beside the other models, here and in Compare");
@@ -21,7 +22,7 @@ MemberList::MemberList(Compared& compared, QWidget* parent)
   column->addWidget(heading_label("Members"));
   column->addWidget(list_, 1);
   column->addWidget(keep_);
-  setFixedWidth(fontMetrics().averageCharWidth() * 32);
+  setFixedWidth(fontMetrics().averageCharWidth() * 34);
 
   connect(list_, &QListWidget::itemChanged, this, [this] {
     ticked_.clear();

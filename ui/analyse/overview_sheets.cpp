@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "core/analysis/slices.h"
 #include "ui/analyse/sheets.h"
 #include "ui/theme/text.h"
@@ -33,10 +35,7 @@ void add_group(std::vector<SheetCell>& row, const Analysed& in, const Slice& gro
                std::size_t largest) {
   const auto size = static_cast<double>(group.rows.size());
   const QLocale english(QLocale::English);
-  row.push_back({.shape = Shape::bar,
-                 .text = grouped(group.rows.size()),
-                 .fill = size / static_cast<double>(largest),
-                 .tint = SheetCell::Tint::accent});
+  row.push_back({.shape = Shape::bar, .text = grouped(group.rows.size()), .fill = size / static_cast<double>(largest)});
   row.push_back({.shape = Shape::number, .text = qs(strf("{:.1f}%", 100 * size / static_cast<double>(total)))});
   row.push_back({.shape = Shape::number,
                  .text = english.toString(mean_passage_length(in.comparison, group.rows), 'f', 2),
@@ -46,6 +45,19 @@ void add_group(std::vector<SheetCell>& row, const Analysed& in, const Slice& gro
     cell.tip = qs(group.label) + ".";
   }
   if (group.small()) row.back().tip += " Fewer than 30 questions, so this mean is uncertain.";
+}
+
+// Pairs of models differ by a few points, which shades from 0 to 100% would not show.
+void stretch_heat(Sheet& sheet) {
+  auto cells =
+      sheet.rows | std::views::join | std::views::filter([](const SheetCell& cell) { return cell.filter.has_value(); });
+  double highest = 0;
+  double lowest = 1;
+  for (const SheetCell& cell : cells) {
+    highest = std::max(highest, cell.fill);
+    lowest = std::min(lowest, cell.fill);
+  }
+  for (SheetCell& cell : cells) cell.fill = 0.05 + 0.8 * (cell.fill - lowest) / std::max(highest - lowest, 0.1);
 }
 
 }  // namespace
@@ -79,6 +91,7 @@ Sheet patterns_sheet(const Analysed& in) {
                        QLocale(QLocale::English).toString(mean_passage_length(in.comparison, all.rows), 'f', 2))};
   for (const std::size_t model : in.shown()) sheet.columns.push_back(in.model_column(model, 1));
   sheet.columns.insert(sheet.columns.end(), {{"Questions", 4}, {"Share"}, {"Mean passage length"}});
+  sheet.striped = true;
   for (const Pattern& pattern : patterns) {
     std::vector<SheetCell>& row = sheet.rows.emplace_back();
     for (std::size_t i = 0; i < in.shown().size(); ++i) {
@@ -112,12 +125,13 @@ Sheet agreement_sheet(const Analysed& in, const Models& models) {
           a == b ? SheetCell{.shape = Shape::heat}
                  : SheetCell{.shape = Shape::heat,
                              .text = qs(strf("{:.1f}%", 100 * share)),
-                             .fill = share * share,
+                             .fill = share,
                              .tint = SheetCell::Tint::accent,
                              .filter = in.term(a, "answer") + " != " + in.term(b, "answer"),
                              .tip = QString("They differ on %1.").arg(counted(in.rows.size() - agreed, "question"))});
     }
   }
+  stretch_heat(sheet);
   return sheet;
 }
 

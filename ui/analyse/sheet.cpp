@@ -31,7 +31,7 @@ SheetCell percent_bar(double percent, std::string filter, std::optional<ModelMar
   return {.shape = SheetCell::Shape::bar,
           .text = QString::number(percent, 'f', 2),
           .fill = percent / 100,
-          .tint = SheetCell::Tint::accent,
+
           .mark = mark,
           .filter = std::move(filter)};
 }

@@ -32,7 +32,7 @@ struct SheetCell {
 
 struct SheetColumn {
   QString title;
-  int grow = 0;  // its share of any spare width
+  int grow = 0;  // its share of any spare width; columns with the same share get one width and one scale
   std::optional<ModelMark> mark;
 };
 
@@ -41,6 +41,7 @@ struct Sheet {
   QString note;
   std::vector<SheetColumn> columns;
   std::vector<std::vector<SheetCell>> rows;  // a row of one cell heads a section
+  bool striped = false;
 };
 
 SheetCell label_cell(const QString& text, std::optional<std::string> filter = {});

@@ -21,7 +21,7 @@ QColor color_of(const SheetCell& cell) {
 }
 
 void paint_text(QPainter& painter, const QRectF& area, const QString& text, Qt::Alignment alignment) {
-  const QString shown = painter.fontMetrics().elidedText(text, Qt::ElideRight, qCeil(area.width()) + 1);
+  const QString shown = painter.fontMetrics().elidedText(text, Qt::ElideMiddle, qCeil(area.width()) + 1);
   painter.drawText(area, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextSingleLine | Qt::TextDontClip, shown);
 }
 
@@ -79,8 +79,6 @@ void paint_dot(QPainter& painter, const QRectF& area, const SheetCell& cell) {
   painter.drawEllipse(area.center(), radius, radius);
 }
 
-}  // namespace
-
 ColumnScale scale_of(const Sheet& sheet, std::size_t column, const QFont& font) {
   QFont bold = font;
   bold.setBold(true);
@@ -112,6 +110,23 @@ ColumnScale scale_of(const Sheet& sheet, std::size_t column, const QFont& font) 
   }
   scale.least_width = std::max(scale.least_width, std::min(title, longest_label) + 2 * padding + 2);
   return scale;
+}
+
+}  // namespace
+
+std::vector<ColumnScale> scales_of(const Sheet& sheet, const QFont& font) {
+  std::vector<ColumnScale> scales;
+  scales.reserve(sheet.columns.size());
+  for (std::size_t i = 0; i < sheet.columns.size(); ++i) scales.push_back(scale_of(sheet, i, font));
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    for (std::size_t j = 0; j < scales.size(); ++j) {
+      if (sheet.columns[i].grow == 0 || sheet.columns[i].grow != sheet.columns[j].grow) continue;
+      scales[i].text_width = std::max(scales[i].text_width, scales[j].text_width);
+      scales[i].reach = std::max(scales[i].reach, scales[j].reach);
+      scales[i].least_width = std::max(scales[i].least_width, scales[j].least_width);
+    }
+  }
+  return scales;
 }
 
 void paint_cell(QPainter& painter, const QRectF& area, const SheetCell& cell, const ColumnScale& scale) {

@@ -17,7 +17,7 @@ struct ColumnScale {
   Qt::Alignment alignment = Qt::AlignLeft;  // of the title
 };
 
-ColumnScale scale_of(const Sheet& sheet, std::size_t column, const QFont& font);
+std::vector<ColumnScale> scales_of(const Sheet& sheet, const QFont& font);
 
 void paint_cell(QPainter& painter, const QRectF& area, const SheetCell& cell, const ColumnScale& scale);
 void paint_title(QPainter& painter, const QRectF& area, const SheetColumn& column, const ColumnScale& scale);

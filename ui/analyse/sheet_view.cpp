@@ -19,8 +19,7 @@ class SheetModel : public QAbstractTableModel {
   void set_sheet(Sheet sheet, const QFont& font) {
     beginResetModel();
     sheet_ = std::move(sheet);
-    scales_.clear();
-    for (std::size_t i = 0; i < sheet_.columns.size(); ++i) scales_.push_back(scale_of(sheet_, i, font));
+    scales_ = scales_of(sheet_, font);
     endResetModel();
   }
 
@@ -75,6 +74,8 @@ class SheetDelegate : public QStyledItemDelegate {
     painter->setFont(option.font);
     if (model_.sheet().rows[index.row()].size() == 1) {
       painter->fillRect(option.rect, blend(colors().text, colors().surface, 0.05));
+    } else if (model_.sheet().striped && index.row() % 2 == 1) {
+      painter->fillRect(option.rect, option.palette.alternateBase());
     }
     paint_cell(*painter, option.rect, cell, model_.scale(index.column()));
     if (pointed || option.state.testFlags(QStyle::State_HasFocus | QStyle::State_KeyboardFocusChange)) {
@@ -115,7 +116,7 @@ SheetView::SheetView(QWidget* parent) : QTableView(parent), model_(new SheetMode
   setModel(model_);
   setItemDelegate(new SheetDelegate(*model_, this));
   verticalHeader()->hide();
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
+
   setFrameShape(NoFrame);
   setShowGrid(false);
   setSelectionMode(NoSelection);
@@ -143,7 +144,7 @@ void SheetView::set_sheet(Sheet sheet) {
     if (model_->sheet().rows[row].size() == 1 && columns > 1) setSpan(row, 0, 1, columns);
   }
   setAccessibleName(model_->sheet().title);
-  share_width();
+  share_room();
   updateGeometries();
   setCurrentIndex(model_->index(current.row(), current.column()));
   verticalScrollBar()->setValue(scrolled);
@@ -152,7 +153,7 @@ void SheetView::set_sheet(Sheet sheet) {
 
 QSize SheetView::sizeHint() const {
   const int bar = horizontalScrollBar()->maximum() > 0 ? horizontalScrollBar()->sizeHint().height() : 0;
-  return {400, horizontalHeader()->sizeHint().height() + verticalHeader()->length() + bar};
+  return {400, horizontalHeader()->sizeHint().height() + model_->rowCount({}) * least_row_height() + bar};
 }
 
 void SheetView::keyPressEvent(QKeyEvent* event) {
@@ -170,7 +171,7 @@ void SheetView::mouseMoveEvent(QMouseEvent* event) {
 
 void SheetView::resizeEvent(QResizeEvent* event) {
   QTableView::resizeEvent(event);
-  share_width();
+  share_room();
   updateGeometry();
 }
 
@@ -179,7 +180,14 @@ void SheetView::choose(const QModelIndex& index) {
   if (const std::optional<std::string> filter = model_->cell(index).filter) Q_EMIT chosen(*filter);
 }
 
-void SheetView::share_width() {
+int SheetView::least_row_height() const {
+  return fontMetrics().height() + 9;
+}
+
+void SheetView::share_room() {
+  const int fitting = viewport()->height() / std::max(model_->rowCount({}), 1);
+  verticalHeader()->setDefaultSectionSize(std::clamp(fitting, least_row_height(), least_row_height() * 3 / 2));
+
   const auto& columns = sheet().columns;
   int spare = viewport()->width();
   int shares = 0;

@@ -31,7 +31,8 @@ class SheetView : public QTableView {
 
  private:
   void choose(const QModelIndex& index);
-  void share_width();
+  int least_row_height() const;
+  void share_room();
 
   SheetModel* model_;
 };

@@ -74,8 +74,7 @@ Sheet slices_sheet(const Analysed& in) {
     if (in.from != in.to) {
       const QString pair = in.marks[in.to].letter() + " − " + in.marks[in.from].letter();
       sheet.columns.insert(sheet.columns.end(), {{pair + ", with 95% interval", 3}, {"Wins"}, {"Losses"}});
-      sheet.note +=
-          " A grey, hollow interval is inconclusive; among this many, one in twenty will seem conclusive by chance.";
+      sheet.note += " A grey, hollow interval is inconclusive; about one in twenty seems conclusive by chance alone.";
     }
   }
   const auto add_section = [&](const QString& heading, std::vector<Slice> slices) {
