@@ -29,7 +29,8 @@ struct FakeHub {
     if (request.path.starts_with("/old-name/")) return {307, "", {{"Location", "/lab/tiny" + request.path.substr(9)}}};
     if (!request.path.starts_with("/lab/tiny/resolve/")) return {401};
     const std::string name = Path(request.path).filename();
-    if (!files.contains(name)) return {404};
+    if (!files.contains(name))
+      return style == Style::hub ? HttpReply{404, "", {{"X-Error-Code", "EntryNotFound"}}} : HttpReply{404};
     const std::string tag = '"' + (name == "config.json" ? config_checksum : sha256(files.at(name))) + '"';
     HttpReply reply = storage_reply(request);
     if (style == Style::mirror) {
@@ -91,7 +92,7 @@ class HubTest : public QObject {
       QCOMPARE(read_file(folder / "model.safetensors"), "the weights");
       QCOMPARE(fs::read_symlink(folder / "config.json").string(), "../../blobs/" + config_checksum);
       QCOMPARE(read_file(hub.repository() / "refs/main"), commit);
-      QVERIFY(fs::exists(hub.repository() / ".no_exist" / commit / "tokenizer.json"));
+      QCOMPARE(fs::exists(hub.repository() / ".no_exist" / commit / "tokenizer.json"), style == FakeHub::Style::hub);
     }
   }
 

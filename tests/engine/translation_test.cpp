@@ -93,6 +93,7 @@ class TranslationTest : public QObject {
     const auto [best, tokens] = logits.topk(50);
     const int draws = 1000;
     std::vector<Random> randoms;
+    randoms.reserve(draws);
     for (int i = 0; i < draws; ++i) randoms.emplace_back(1, "draw", i);
     const auto drawn = sample(reference.network, std::vector(draws, reference.sources[0]), temperature, randoms);
     for (int rank = 0; rank < 3; ++rank) {
@@ -104,8 +105,8 @@ class TranslationTest : public QObject {
 
   void drawDependsOnSeedAndVariantButNotOnItsBatch() {
     Translator translator(fixture("translation/marian"), at::kCPU);
-    std::vector<Wanted> wanted;
-    for (int variant = 0; variant < 20; ++variant) wanted.push_back({"The big dog sees the big cat.", variant});
+    std::vector<Wanted> wanted(20);
+    for (int variant = 0; variant < 20; ++variant) wanted[variant] = {"The big dog sees the big cat.", variant};
     Task task{"English", "French", 1, 1.0, 7};
     const auto together = translator.translate(wanted, task, {});
     QVERIFY(std::set(together.begin(), together.end()).size() > 1);

@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 #include <thread>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/install.h"

@@ -91,8 +91,9 @@ Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wa
     if (cache.known_absent(commit, file)) return;
     const HubAnswer answer = hub.ask(commit, file, /*in_a_hurry=*/has(folder, file));
     if (answer.file) return store(file, *answer.file);
-    if (answer.reply.status == 404) return cache.mark_absent(commit, file);
-    if (!has(folder, file)) throw_unanswered(model, hub, answer.reply);
+    // Python trusts the mark for good, so a mirror's bare 404 does not earn one.
+    if (answer.reply.header("x-error-code") == "EntryNotFound") cache.mark_absent(commit, file);
+    if (answer.reply.status != 404 && !has(folder, file)) throw_unanswered(model, hub, answer.reply);
   };
 
   store(config_file, *config.file);

@@ -51,6 +51,7 @@ void write_parts(const Path& source, const MrqaFile& file, const Path& folder, s
   const auto part_of = deal_passages(dataset, file.parts, seed);
   for (std::size_t part = 0; part < file.parts.size(); ++part) {
     std::vector<bool> keep;
+    keep.reserve(dataset.questions.size());
     for (const Question& question : dataset.questions) keep.push_back(part_of[question.passage] == part);
     write_squad(folder / file.parts[part].role / file.dataset, keep_questions(dataset, keep));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/data/copies.h"
 #include "core/data/download/hub.h"
@@ -73,6 +74,7 @@ Dataset back_translate(const Dataset& dataset, const AugmentSettings& settings, 
 
   const Dataset sources = augmentation_sources(dataset, settings);
   std::vector<std::string_view> texts;  // the passages, then the questions
+  texts.reserve(sources.passages.size() + sources.questions.size());
   for (const Passage& passage : sources.passages) texts.push_back(passage.text);
   for (const Question& question : sources.questions) texts.push_back(question.text);
   const auto fits = [&](std::string_view piece) {
@@ -99,6 +101,7 @@ Dataset back_translate(const Dataset& dataset, const AugmentSettings& settings, 
   Tally in_questions, in_passages;
   for (int copy = 0; copy < copy_count(settings); ++copy) {
     std::vector<Question> questions;
+    questions.reserve(sources.questions.size());
     for (const Question& source : sources.questions)
       questions.push_back(maker.copy_of(source, copy, copies.passages.size() + source.passage));
     std::vector<std::vector<Span*>> answers(sources.passages.size());

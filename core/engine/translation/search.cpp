@@ -125,6 +125,7 @@ std::vector<std::vector<Hypothesis>> sample(const Network& network, const std::v
                                             double temperature, std::vector<Random> randoms) {
   return search(network, sources, 1, sampled_choices, [&](std::size_t sentence, std::vector<Candidate>& candidates) {
     std::vector<double> reach;
+    reach.reserve(candidates.size());
     double sum = 0;
     for (const Candidate& candidate : candidates) {
       reach.push_back(sum += std::exp((candidate.total - candidates.front().total) / temperature));

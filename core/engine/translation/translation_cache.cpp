@@ -1,5 +1,6 @@
 #include "core/engine/translation/translation_cache.h"
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,7 @@
 #include "core/engine/translation/translator.h"
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
 #include "core/base/error.h"
