@@ -2,14 +2,13 @@
 
 #include <QApplication>
 #include <QAreaSeries>
-#include <QCategoryAxis>
 #include <QGraphicsLayout>
 #include <QLineSeries>
 #include <QPainter>
+#include <QValueAxis>
 #include <cmath>
 
 #include "ui/charts/ink.h"
-#include "ui/charts/ticks.h"
 #include "ui/theme/theme.h"
 #include "ui/theme/widgets.h"
 
@@ -40,18 +39,6 @@ Extent padded(Extent range, double share) {
   return {range.low - margin, range.high + margin};
 }
 
-// The axis only draws its grid: Overlay writes the labels, which Qt Charts would lay out as HTML at each change.
-void set_grid(QCategoryAxis& axis, Extent range, const std::vector<Tick>& ticks, const Colors& theme) {
-  QStringList keys;
-  for (const Tick& tick : ticks) keys << QString::number(tick.value, 'g', 17);
-  if (keys != axis.categoriesLabels()) {
-    for (const QString& key : axis.categoriesLabels()) axis.remove(key);
-    for (qsizetype i = 0; i < keys.size(); ++i) axis.append(keys[i], ticks[i].value);
-  }
-  axis.setRange(range.low, range.high);
-  axis.setGridLineColor(blend(theme.border, theme.surface, 0.55));
-}
-
 }  // namespace
 
 // The title, labels, dots and marks.
@@ -59,11 +46,9 @@ class PanelChart::Overlay : public QGraphicsItem {
  public:
   explicit Overlay(PanelChart* chart) : QGraphicsItem(chart), chart_(*chart) { setZValue(100); }
 
-  void renew(std::vector<Tick> x_ticks, std::vector<Tick> y_ticks) {
+  void renew() {
     prepareGeometryChange();
     area_ = QRectF(QPointF(), chart_.framing_.area.size());
-    x_ticks_ = std::move(x_ticks);
-    y_ticks_ = std::move(y_ticks);
   }
 
   QRectF boundingRect() const override { return area_; }
@@ -109,13 +94,11 @@ class PanelChart::Overlay : public QGraphicsItem {
     painter.setPen(theme.muted);
     painter.setFont(axis_font());
     const double row = QFontMetricsF(painter.font()).height();
-    for (const Tick& tick : x_ticks_) {
-      const double x = plot.left() + (tick.value - chart_.x_.low) / chart_.x_.size() * plot.width();
-      write({x - 50, plot.bottom() + 3, 100, row}, Qt::AlignHCenter, tick.label);
+    for (const Tick& tick : chart_.x_ticks_) {
+      write({chart_.in_plot(tick.value, 0).x() - 50, plot.bottom() + 3, 100, row}, Qt::AlignHCenter, tick.label);
     }
-    for (const Tick& tick : y_ticks_) {
-      const double y = plot.bottom() - (tick.value - chart_.y_.low) / chart_.y_.size() * plot.height();
-      write({0, y - row / 2, plot.left() - 5, row}, Qt::AlignRight, tick.label);
+    for (const Tick& tick : chart_.y_ticks_) {
+      write({0, chart_.in_plot(0, tick.value).y() - row / 2, plot.left() - 5, row}, Qt::AlignRight, tick.label);
     }
     write({plot.left(), plot.bottom() + row + 3, plot.width(), row}, Qt::AlignHCenter, chart_.panel_->x_label);
     painter.save();
@@ -126,20 +109,18 @@ class PanelChart::Overlay : public QGraphicsItem {
 
   const PanelChart& chart_;
   QRectF area_;
-  std::vector<Tick> x_ticks_;
-  std::vector<Tick> y_ticks_;
 };
 
-PanelChart::PanelChart() : x_axis_(new QCategoryAxis), y_axis_(new QCategoryAxis), overlay_(new Overlay(this)) {
+PanelChart::PanelChart() : x_axis_(new QValueAxis), y_axis_(new QValueAxis), overlay_(new Overlay(this)) {
   legend()->detachFromChart();
   legend()->hide();
   setBackgroundVisible(false);
   setMargins({});
+  setFlag(ItemHasNoContents, false);
   layout()->setContentsMargins(0, 0, 0, 0);
-  for (QCategoryAxis* axis : {x_axis_, y_axis_}) {
-    axis->setStartValue(-1e300);
-    axis->setLabelsVisible(false);
-    axis->setLineVisible(false);
+  for (QValueAxis* axis : {x_axis_, y_axis_}) {
+    // They only scale the series. Their own labels are laid out as HTML at each change, which is slow.
+    axis->hide();
     addAxis(axis, axis == x_axis_ ? Qt::AlignBottom : Qt::AlignLeft);
   }
 }
@@ -157,9 +138,24 @@ double PanelChart::along(double x) const {
   return framing_.log_x ? std::log10(x) : x;
 }
 
+QPointF PanelChart::in_plot(double x, double y) const {
+  return {plot_.left() + (x - x_.low) / x_.size() * plot_.width(),
+          plot_.bottom() - (y - y_.low) / y_.size() * plot_.height()};
+}
+
 QPointF PanelChart::position_of(const FigurePoint& point) const {
-  return pos() + QPointF(plot_.left() + (along(point.x) - x_.low) / x_.size() * plot_.width(),
-                         plot_.bottom() - (point.y - y_.low) / y_.size() * plot_.height());
+  return pos() + in_plot(along(point.x), point.y);
+}
+
+void PanelChart::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
+  const Colors& theme = colors(framing_.dark);
+  const QColor grid = blend(theme.border, theme.surface, 0.55);
+  for (const Tick& tick : x_ticks_) {
+    painter->fillRect(QRectF(std::floor(in_plot(tick.value, 0).x()), plot_.top(), 1, plot_.height()), grid);
+  }
+  for (const Tick& tick : y_ticks_) {
+    painter->fillRect(QRectF(plot_.left(), std::floor(in_plot(0, tick.value).y()), plot_.width(), 1), grid);
+  }
 }
 
 double PanelChart::x_at(double position) const {
@@ -172,21 +168,21 @@ void PanelChart::frame_axes() {
   const double row = metrics.height();
   plot_ = QRectF(QPointF(), framing_.area.size()).adjusted(0, row + 14, -16, -2 * row - 6);
   y_ = padded(y_range(*panel_, framing_.x), 0.09);
-  std::vector<Tick> y_ticks = linear_ticks(y_, plot_.height() / (2.2 * row));
+  y_ticks_ = linear_ticks(y_, plot_.height() / (2.2 * row));
   double widest = metrics.horizontalAdvance("00.0");
-  for (const Tick& tick : y_ticks) widest = std::max(widest, metrics.horizontalAdvance(tick.label));
+  for (const Tick& tick : y_ticks_) widest = std::max(widest, metrics.horizontalAdvance(tick.label));
   plot_.setLeft(std::round(row + widest + 16));
 
   x_ = padded({along(framing_.x.low), along(framing_.x.high)}, framing_.log_x ? 0.08 : 0.03);
   const double room = plot_.width() / metrics.horizontalAdvance("00000000");
-  std::vector<Tick> x_ticks = framing_.log_x ? log_ticks(x_, room) : linear_ticks(x_, room, /*least_step=*/1);
+  x_ticks_ = framing_.log_x ? log_ticks(x_, room) : linear_ticks(x_, room, /*least_step=*/1);
 
   setGeometry(framing_.area);
   setPlotArea(plot_);
-  set_grid(*x_axis_, x_, x_ticks, colors(framing_.dark));
-  set_grid(*y_axis_, y_, y_ticks, colors(framing_.dark));
+  x_axis_->setRange(x_.low, x_.high);
+  y_axis_->setRange(y_.low, y_.high);
   layout()->activate();
-  overlay_->renew(std::move(x_ticks), std::move(y_ticks));
+  overlay_->renew();
 }
 
 void PanelChart::attach(QAbstractSeries* series) {

@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "ui/charts/figure.h"
+#include "ui/charts/ticks.h"
 
 class QAreaSeries;
-class QCategoryAxis;
 class QLineSeries;
+class QValueAxis;
 
 namespace outspan {
 
@@ -35,6 +35,9 @@ class PanelChart : public QChart {
   QPointF position_of(const FigurePoint& point) const;
   double x_at(double position) const;
 
+  // The grid, which lies below the series.
+  void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
  private:
   class Overlay;
 
@@ -42,14 +45,17 @@ class PanelChart : public QChart {
   void fill_series();
   void attach(QAbstractSeries* series);
   double along(double x) const;
+  QPointF in_plot(double x, double y) const;
 
   const FigurePanel* panel_ = nullptr;
   Framing framing_;
   QRectF plot_;
   Extent x_;  // as drawn: with a margin, and as a logarithm if need be
   Extent y_;
-  QCategoryAxis* x_axis_;
-  QCategoryAxis* y_axis_;
+  std::vector<Tick> x_ticks_;
+  std::vector<Tick> y_ticks_;
+  QValueAxis* x_axis_;
+  QValueAxis* y_axis_;
   Overlay* overlay_;
   // Adding a series costs far more than refilling one, so they are kept and hidden when not needed.
   std::vector<QLineSeries*> lines_;

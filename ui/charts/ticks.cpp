@@ -18,7 +18,7 @@ std::vector<Tick> linear_ticks(Extent range, double room, double least_step) {
 
 std::vector<Tick> log_ticks(Extent range, double room) {
   const int stride = std::max(1, static_cast<int>(std::ceil(range.size() / std::max(room, 2.0))));
-  const std::vector<int> multiples = range.size() < 1           ? std::vector{1, 2, 3, 5}
+  const std::vector<int> multiples = 6 * range.size() <= room   ? std::vector{1, 2, 3, 5}
                                      : 2 * range.size() <= room ? std::vector{1, 3}
                                                                 : std::vector{1};
   std::vector<Tick> ticks;

@@ -34,7 +34,7 @@ void Form::add_rows() {
   card_->addWidget(holder);
   rows_ = new QGridLayout(holder);
   rows_->setContentsMargins({});
-  rows_->setColumnMinimumWidth(0, fontMetrics().horizontalAdvance("relation_extraction") + 4);
+  rows_->setColumnMinimumWidth(0, fontMetrics().horizontalAdvance("    relation_extraction") + 4);
   rows_->setColumnStretch(1, 1);
 }
 

@@ -53,7 +53,7 @@ void add_stage_setting(Form& form, const Place& stage, const Setting& setting) {
   }
   shared.fallback = "as above";
   for (const std::string& name : datasets) {
-    form.add_row(qs(name), setting_editor(draft, place / name, shared, true), place / name,
+    form.add_row("    " + qs(name), setting_editor(draft, place / name, shared, true), place / name,
                  setting.label() + " for " + qs(name));
   }
 }
