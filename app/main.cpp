@@ -15,6 +15,15 @@ int report(const std::exception& error, ExitStatus status) {
   return status;
 }
 
+// CLI11 would only say that a subcommand is required.
+void check_command(CLI::App& program, const std::string& word) {
+  using namespace outspan;
+  Names names;
+  for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw InputError(strf("'{}' is not a command; {}", word, suggest(word, names)));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -26,6 +35,7 @@ int main(int argc, char** argv) {
   program.footer("Exit status: 0 done, 1 failed, 2 bad input, 3 interrupted.");
   add_commands(program);
   try {
+    if (argc > 1) check_command(program, argv[1]);
     program.parse(argc, argv);
     if (!std::cout.flush()) throw Error("Standard output cannot be written; check the free disk space.");
     return done;

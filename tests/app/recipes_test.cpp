@@ -45,6 +45,13 @@ class RecipesTest : public QObject {
     }
   }
 
+  void misspeltCommandOrRecipeGetsASuggestion() {
+    VERIFY_CONTAINS(run_outspan({"rnu", "quick-study"}).err, "'rnu' is not a command");
+    const Outcome run = run_outspan({"run", "quick-stdy", "--workspace", folder_ / "unused"});
+    QCOMPARE(run.status, 2);
+    VERIFY_CONTAINS(run.err, "did you mean 'quick-study'?");
+  }
+
   void recipeRunsEndToEnd_data() {
     QTest::addColumn<std::string>("recipe");
     for (const std::string& name : recipe_names()) QTest::newRow(name.c_str()) << name;
