@@ -176,6 +176,7 @@ Lineage plan_task(Graph& graph, const Task& task, const Lineage& from) {
     if (inputs.watch[i].selects) selection_start.push_back(start.back());
   }
   std::vector<Trial> trials;
+  trials.reserve(task.variants.size());
   for (const Variant& variant : task.variants) {
     trials.push_back({.model = task.model.name,
                       .stage = task.index,
