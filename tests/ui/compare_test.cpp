@@ -311,7 +311,7 @@ class CompareTest : public QObject {
       return read_file(*folder_ / name);
     };
     const std::string table = exported("LaTeX", "table.tex");
-    VERIFY_CONTAINS(table, "\\& why?");
+    QVERIFY(table.find("\\& why?") != std::string::npos);
     QVERIFY(table.find("lamp") == std::string::npos);
     VERIFY_CONTAINS(exported("Submission CSV", "submission.csv"), "q4,Tom");
   }

@@ -24,7 +24,7 @@ Source source_of(const Compared& compared, const ModelAnswer& answer, Row row) {
     const StoredAnswers* answers = compared.stored_answers(model, row);
     return answers ? answers->step : StepId();
   };
-  if (const StepId step = step_of(answer.model); !step.empty()) return step;
+  if (StepId step = step_of(answer.model); !step.empty()) return step;
   if (compared.stored(answer.model)) return {};
 
   // A vote that was made in Analyse.
@@ -73,7 +73,7 @@ class Asker::Job {
 
   Predictions predict(const StepId& step, const PredictSettings& settings) const {
     const std::optional<std::string> model = model_of(steps_, step);
-    if (!model) throw Error("Its weights are no longer in the workspace; run its experiment again to ask it.");
+    if (!model) throw Error("Its weights are not in this workspace; to ask it, run its experiment in a new one.");
     const QTemporaryDir temporary;
     if (!temporary.isValid()) throw Error("No temporary folder could be made; check TMPDIR and the free disk space.");
     const Path folder = temporary.path().toStdString();

@@ -72,6 +72,7 @@ void add_votes(const Question& question, const Prediction& prediction, std::vect
     QStringList voters;
   };
   std::vector<Party> parties;
+  parties.reserve(prediction.candidates.size());
   for (const Candidate& candidate : prediction.candidates) {
     parties.push_back({normalize_answer(candidate.text), candidate});
   }

@@ -59,7 +59,7 @@ void Compared::choose_split(const std::string& name, const Names& models) {
   load();
 }
 
-void Compared::show_models(Models models) {
+void Compared::show_models(const Models& models) {
   if (models.empty()) return;
   wish_.models.clear();
   for (const std::size_t model : models) wish_.models.push_back(comparison().model(model).id);

@@ -45,7 +45,7 @@ class Compared : public QObject {
 
   // `models` are ids; without any, those shown stay if they can.
   void choose_split(const std::string& name, const Names& models = {});
-  void show_models(Models models);
+  void show_models(const Models& models);
   // Shows it too, in the last one's place if there is no room. It lasts until another split is chosen.
   void add_model(ComparedModel model);
 

@@ -60,7 +60,7 @@ void PassageView::show_reading(const Reading& reading) {
   }
 
   const bool other_question = reading.passage != passage_ || gold != gold_ || gold.empty();
-  if (reading.passage != passage_) layout_.set_text(qs(reading.passage), scaled_font(font(), 1.12));
+  if (reading.passage != passage_) layout_.set_text(qs(reading.passage), scaled_font(font(), 1.2));
   passage_ = reading.passage;
   gold_ = std::move(gold);
   selection_ = {};

@@ -114,7 +114,7 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
 
 QWidget* Reader::make_page() {
   question_->setObjectName("question");
-  question_->setFont(scaled_font(font(), 1.25, /*bold=*/true));
+  question_->setFont(scaled_font(font(), 1.3, /*bold=*/true));
   gold_->setObjectName("gold");
   origin_->setFont(scaled_font(font(), 0.92));
   columns_->setCheckable(true);

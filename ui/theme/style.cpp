@@ -37,7 +37,8 @@ class FlatStyle : public QProxyStyle {
     }
     if (element != PE_FrameLineEdit) QProxyStyle::drawPrimitive(element, option, painter, widget);
     // Fusion outlines these in a darker shade of the window, which a dark theme hides.
-    if (element == PE_FrameLineEdit || element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton) {
+    if (element == PE_FrameLineEdit || element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton ||
+        element == PE_PanelMenu) {
       const bool typing = element == PE_FrameLineEdit && option->state.testFlag(State_HasFocus);
       const double radius = element == PE_IndicatorRadioButton ? option->rect.height() / 2.0 : 2;
       painter->save();
