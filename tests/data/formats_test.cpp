@@ -205,12 +205,12 @@ class FormatsTest : public QObject {
     for (const char* name : {"a/race", "a/xquad.en.JSON", "a/README", "a/.hidden", "a/cache.pt", "b/race.jsonl"}) {
       folder.write(name, row);
     }
-    std::string notes;
+    Names notes;
     Names names;
-    const Reporter reporter{.note = [&](const std::string& note) { notes += note; }};
+    const Reporter reporter{.note = [&](const std::string& note) { notes.push_back(note); }};
     for (const Dataset& dataset : read_datasets({folder / "a", folder / "b"}, reporter)) names.push_back(dataset.name);
     QCOMPARE(names, (Names{"a/race", "xquad.en", "b/race"}));
-    VERIFY_CONTAINS(notes, "passed over README and cache.pt");
+    VERIFY_CONTAINS(join(notes), "passed over README and cache.pt");
     VERIFY_CONTAINS(error_of([&] { list_data_files(folder.path()); }), "in it, such as a.");
     VERIFY_CONTAINS(error_of([&] { list_data_files(folder / "c"); }), "does not exist");
   }

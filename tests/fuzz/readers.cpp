@@ -65,9 +65,10 @@ void check_spans(const Dataset& dataset) {
 void use_dataset(const Dataset& dataset, const Path& scratch) {
   static const WordPiece tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "a", "##a", "e", "中"}, true);
   check_spans(dataset);
-  const Path file = scratch / (dataset.name + ".written.json");
+  const Path file = scratch / "copy.written.json";
   write_squad(file, dataset);
   auto [again, report] = check_dataset(file);
+  fs::remove(file);
   again.name = dataset.name;
   require(again == dataset && report.counts.repaired == 0, "a written dataset reads back the same");
   const Windows windows(dataset, tokenizer, {16, 4}, Windows::Use::prediction);
