@@ -112,6 +112,9 @@ class DataViewTest : public QObject {
     data.find<QTableWidget>().selectRow(7);
     data.click("Close");
     QVERIFY(!data.session.data().contains("ood_test"));
+    data.find<QTableWidget>().selectAll();
+    data.click("Close");
+    QVERIFY(data.session.data().empty());
   }
 
   void unreadableFileIsNamedAndTheRestStillOpen() {

@@ -49,7 +49,7 @@ struct FigurePanel {
 // The panels of a row have the same x range.
 struct Figure {
   std::vector<FigurePanel> panels;  // in order of row
-  bool log_x = false;               // then every x must be above 0
+  bool log_x = false;               // then every x must be above 0; otherwise x counts steps, from 0
 };
 
 struct Extent {

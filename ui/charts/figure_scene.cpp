@@ -24,7 +24,8 @@ Extent x_range(const Figure& figure, int row) {
     }
   }
   if (range.low > range.high) return {1, 10};
-  return range.size() > 0 ? range : figure.log_x ? Extent{range.low / 3, range.low * 3} : Extent{0, range.low + 1};
+  if (!figure.log_x) return {0, std::max(1.0, range.high)};
+  return range.size() > 0 ? range : Extent{range.low / 3, range.low * 3};
 }
 
 // How many panels each row on the screen has.

@@ -51,6 +51,7 @@ Seeds leading_trials(const StageCurves& stage, const std::string& dataset) {
 std::vector<Trace> score_traces(const Seeds& seeds, const CurveSplit& split, const std::string& dataset,
                                 ScoreField field) {
   std::vector<Trace> traces;
+  traces.reserve(seeds.size());
   for (const TrialCurves* trial : seeds) traces.push_back(score_trace(*trial, split, dataset, field));
   return traces;
 }
@@ -63,6 +64,7 @@ std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& spl
     }
   }
   std::vector<Trace> traces;
+  traces.reserve(parts.size());
   for (const auto& [replicate, datasets] : parts) traces.push_back(pooled(datasets));
   return traces;
 }
@@ -71,6 +73,7 @@ Trace pooled_trace(const TrialCurves& trial, const CurveSplit& split, ScoreField
   std::set<std::string> datasets;
   add_datasets(trial, split, field, datasets);
   std::vector<Trace> parts;
+  parts.reserve(datasets.size());
   for (const std::string& dataset : datasets) parts.push_back(score_trace(trial, split, dataset, field));
   return pooled(parts);
 }

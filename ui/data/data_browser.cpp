@@ -19,6 +19,7 @@ std::vector<std::size_t> questions_with(const Dataset& dataset, const QString& p
     return part.isEmpty() || qs(text).contains(part, Qt::CaseInsensitive);
   };
   std::vector<bool> passages;
+  passages.reserve(dataset.passages.size());
   for (const Passage& passage : dataset.passages) passages.push_back(has(passage.text));
   std::vector<std::size_t> rows;
   for (std::size_t i = 0; i < dataset.questions.size(); ++i) {

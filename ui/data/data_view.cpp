@@ -67,8 +67,7 @@ DataView::DataView(Session& session, QWidget* parent)
   connect(table_, &QTableWidget::currentCellChanged, this, [this](int row) {
     if (row >= 0) findings_->browse(row);
   });
-  connect(findings_, &Findings::dataset_followed, this,
-          [this](std::size_t row) { table_->selectRow(static_cast<int>(row)); });
+  connect(findings_, &Findings::dataset_followed, this, [this](std::size_t row) { table_->choose(row); });
   connect(&session, &Session::data_changed, this, &DataView::survey);
   survey();
 }
@@ -80,8 +79,8 @@ QLayout* DataView::make_toolbar() {
   QPushButton* mrqa = button("Get the MRQA data…", [this] { choose_mrqa_folder(); });
   mrqa->setToolTip("Download the public files that the course drew on, and split them to about its sizes");
   bar->addWidget(mrqa);
-  bar->addWidget(close_ = button("Close", [this] { set_role(table_->currentRow(), ""); }));
-  close_->setToolTip("Take the chosen dataset off the list. Its file stays.");
+  bar->addWidget(close_ = button("Close", [this] { close_chosen(); }));
+  close_->setToolTip("Take the chosen datasets off the list. Their files stay.");
   bar->addStretch();
   bar->addWidget(totals_);
   bar->addWidget(to_launch_ = button("Train on it…", [this] { session_.show(View::launch); }));
@@ -122,6 +121,17 @@ void DataView::set_role(std::size_t dataset, const std::string& role) {
   attempt(this, [&] { session_.set_data(with_role(session_.data(), opened.file, opened.role, role)); });
 }
 
+void DataView::close_chosen() {
+  attempt(this, [this] {
+    DataGroups groups = session_.data();
+    for (const QModelIndex& row : table_->selectionModel()->selectedRows()) {
+      const OpenedDataset& opened = survey_->datasets.at(row.row());
+      groups = with_role(std::move(groups), opened.file, opened.role, "");
+    }
+    session_.set_data(std::move(groups));
+  });
+}
+
 void DataView::survey() {
   totals_->setText(session_.data().empty() ? "" : "Reading…");
   // Its rows describe the data as it was until the reading ends.
@@ -141,7 +151,7 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
   table_->set_survey(*survey_);
   table_->setEnabled(true);
   const auto same = std::ranges::find(datasets, chosen, &OpenedDataset::file);
-  table_->selectRow(same == datasets.end() ? 0 : static_cast<int>(same - datasets.begin()));
+  table_->choose(same == datasets.end() ? 0 : same - datasets.begin());
 
   std::size_t questions = 0;
   QStringList failures;

@@ -40,6 +40,7 @@ class DataView : public QWidget {
  private:
   QLayout* make_toolbar();
   void choose_mrqa_folder();
+  void close_chosen();
   void survey();
   void present(std::shared_ptr<const DataSurvey> survey);
   void set_role(std::size_t dataset, const std::string& role);

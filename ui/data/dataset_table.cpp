@@ -54,7 +54,11 @@ DatasetTable::DatasetTable(QWidget* parent) : QTableWidget(parent) {
   setTabKeyNavigation(false);
   setEditTriggers(NoEditTriggers);
   setSelectionBehavior(SelectRows);
-  setSelectionMode(SingleSelection);
+  setSelectionMode(ExtendedSelection);
+}
+
+void DatasetTable::choose(std::size_t row) {
+  setCurrentCell(static_cast<int>(row), 0, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 }
 
 void DatasetTable::set_survey(const DataSurvey& survey) {

@@ -14,6 +14,8 @@ class DatasetTable : public QTableWidget {
   explicit DatasetTable(QWidget* parent = nullptr);
 
   void set_survey(const DataSurvey& survey);
+  // Selects this row alone, whatever keys are held.
+  void choose(std::size_t row);
 
  Q_SIGNALS:
   void role_chosen(std::size_t dataset, const std::string& role);

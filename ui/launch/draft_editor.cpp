@@ -135,7 +135,7 @@ void DraftEditor::fill_page() {
   } else {
     fill_experiment_page(*form_);
   }
-  form_->setMaximumWidth(860);
+
   scroll_->setWidget(form_);
   set_problem(problem_place_, problem_);
   scroll_->verticalScrollBar()->setValue(offset);

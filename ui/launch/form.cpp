@@ -1,13 +1,33 @@
 #include "ui/launch/form.h"
 
 #include <QGridLayout>
+#include <QPainter>
 #include <QToolButton>
 
 #include "ui/launch/editors.h"
 #include "ui/theme/text.h"
+#include "ui/theme/theme.h"
 #include "ui/theme/widgets.h"
 
 namespace outspan {
+
+namespace {
+
+// In the dark theme fields have no outline to speak of, so the card has to be lighter than they are.
+class FieldCard : public Card {
+ protected:
+  void paintEvent(QPaintEvent* event) override {
+    Card::paintEvent(event);
+    if (!colors().dark) return;
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(blend(colors().text, colors().window, 0.05));
+    painter.drawRoundedRect(rect().adjusted(1, 1, -1, -1), 5, 5);
+  }
+};
+
+}  // namespace
 
 Form::Form(Draft& draft) : draft(draft), cards_(new QVBoxLayout(this)) {
   cards_->setContentsMargins(0, 0, 4, 0);
@@ -16,7 +36,7 @@ Form::Form(Draft& draft) : draft(draft), cards_(new QVBoxLayout(this)) {
 }
 
 void Form::add_card(const QString& title, const std::optional<Place>& place, const std::vector<QWidget*>& buttons) {
-  auto* card = new Card;
+  auto* card = new FieldCard;
   cards_->insertWidget(cards_->count() - 1, card);
   card_ = new QVBoxLayout(card);
   card_->setContentsMargins(14, 10, 14, 12);
