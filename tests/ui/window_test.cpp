@@ -196,6 +196,15 @@ class WindowTest : public QObject {
     }
   }
 
+  void marksFollowThePlanWhicheverModelIsAskedForFirst() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    Session session(Workspace::open(folder.path()));
+    WAIT_UNTIL(!session.busy());
+    QCOMPARE(session.marks().of("vote").letter(), "C");
+    QCOMPARE(Session(session.workspace()).marks().of("tuned").letter(), "B");
+  }
+
   void runsAreRenamedArchivedAndDeleted() {
     const TempDir folder;
     for (const int run : {1, 2}) write_made_up_study(folder.path(), run);

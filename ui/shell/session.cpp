@@ -6,6 +6,7 @@
 #include <QThreadPool>
 #include <QTimer>
 #include <algorithm>
+#include <span>
 
 #include "core/base/clock.h"
 #include "core/base/install.h"
@@ -66,6 +67,14 @@ std::optional<Executor> unattended(const Snapshot& snapshot) {
   if (any(Executor::slurm, queued)) return Executor::slurm;
   if (any(Executor::local, queued) && !any(Executor::local, std::mem_fn(&Run::alive))) return Executor::local;
   return std::nullopt;
+}
+
+// So that a baseline is A whichever view opens first. In a large workspace, older runs get theirs when they are shown.
+void mark_in_plan_order(const Snapshot& snapshot, ModelMarks& marks) {
+  constexpr std::ptrdiff_t latest = 20;
+  for (const Run& run : std::span(snapshot.runs).last(std::min(latest, std::ssize(snapshot.runs)))) {
+    for (const PlannedResult& result : run.plan->results) marks.of(result.model);
+  }
 }
 
 Json json_setting(const Workspace& workspace, const std::string& key, const Json& otherwise) {
@@ -157,6 +166,7 @@ Session::~Session() = default;
 void Session::accept(std::shared_ptr<const Snapshot> snapshot) {
   const bool first = !std::exchange(loaded_, true);
   const auto before = std::exchange(snapshot_, std::move(snapshot));
+  if (before->results_version != snapshot_->results_version) mark_in_plan_order(*snapshot_, marks_);
   if (first || before->runs_version != snapshot_->runs_version) Q_EMIT runs_changed();
   if (first || before->results_version != snapshot_->results_version) Q_EMIT results_changed();
   if (first || before->curves_version != snapshot_->curves_version) Q_EMIT curves_changed();
