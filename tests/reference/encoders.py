@@ -17,11 +17,15 @@ from safetensors.torch import load_file, save_file
 FOLDER = Path(__file__).resolve().parents[1] / "fixtures" / "models"
 RATE, WEIGHT_DECAY, CLIP, INNER_RATE = 1e-3, 0.1, 0.5, 0.05
 
-WORDS = """the of and to in is was for on that with as by at from it he she his her they their who what where when which
-how why did does do are were had has have not an or but this after before one two three first new city river born year
-people school film town old name many into out up about there been will would can all its you we than then them""".split()
-PAIRS = """th he in er an re on at en nd ti es or te ed is it al ar st to nt ng se ha as ou io le ve co me de hi ri ro ic ne
-ea ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ing ion ent er ly""".split()
+WORDS = """
+the of and to in is was for on that with as by at from it he she his her they their who what where when which how
+why did does do are were had has have not an or but this after before one two three first new city river born year
+people school film town old name many into out up about there been will would can all its you we than then them
+""".split()
+PAIRS = """
+th he in er an re on at en nd ti es or te ed is it al ar st to nt ng se ha as ou io le ve co me de hi ri ro ic ne ea
+ra ce li ch ll be ma si om ur ca el ta la ns di fo ho pe ec pr no ing ion ent er ly
+""".split()
 
 QUESTIONS = [
     ("The ferry to Orsk leaves at nine.", "When does the ferry leave?", "nine"),
