@@ -1,12 +1,11 @@
-// Times Curves in a workspace of 1,000 runs and a million points, which it writes into FOLDER if that is new.
-// Usage: QT_QPA_PLATFORM=offscreen curves_benchmark FOLDER
+// Times Curves in the workspace of 1,000 runs and a million points that many_runs_benchmark makes.
+// Usage: curves_benchmark DIR
 
 #include <QtWidgets>
 #include <iostream>
 
 #include "core/base/clock.h"
 #include "core/base/random.h"
-#include "tests/support/made_up_runs.h"
 #include "ui/charts/chart_view.h"
 #include "ui/curves/curves_view.h"
 #include "ui/curves/stage_picker.h"
@@ -44,15 +43,13 @@ std::shared_ptr<const Figure> million_noisy_points() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  qputenv("QT_QPA_PLATFORM", "offscreen");
   const QApplication application(argc, argv);
-  if (argc != 2) {
-    std::cerr << "Usage: curves_benchmark FOLDER\n";
+  if (argc != 2 || !Workspace::exists(argv[1])) {
+    std::cerr << "Name the folder that many_runs_benchmark made.\n";
     return 2;
   }
-  // Each run has three seeds of 280 updates and 56 evaluations.
-  for (int run = 1; run <= 1000 && !Workspace::exists(argv[1]); ++run)
-    test::write_made_up_study(argv[1], run, {"study"}, 280);
-  Session session(Workspace::create(argv[1]));
+  Session session(Workspace::open(argv[1]));
   CurvesView view(session);
   const auto settle = [&] {
     while (session.busy()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -62,22 +59,26 @@ int main(int argc, char** argv) {
   view.show();
   settle();
   const auto* runs = view.findChild<QTreeWidget*>();
-  for (std::size_t i = 0; i < StagePicker::most_stages; ++i)
+  for (std::size_t i = 0; i < std::min<std::size_t>(StagePicker::most_stages, runs->topLevelItemCount()); ++i)
     runs->topLevelItem(static_cast<int>(i))->setCheckState(0, Qt::Checked);
 
   auto* layout = view.findChild<QComboBox*>("layout");
   auto* chart = view.findChild<ChartView*>();
+  const auto redraw = [chart](const std::shared_ptr<const Figure>& figure) {
+    chart->set_figure(figure);
+    chart->viewport()->repaint();
+  };
   for (int index = 0; index < layout->count(); ++index) {
     layout->setCurrentIndex(index);
     settle();
-    report("Reload and redraw: " + layout->currentText().toStdString(), [&] {
+    const std::string name = layout->currentText().toStdString();
+    const auto copy = std::make_shared<const Figure>(chart->figure());
+    report(name + ": redraw", [&] { redraw(copy); });
+    report(name + ": read again and redraw", [&] {
       Q_EMIT session.curves_changed();
       settle();
     });
   }
   const std::shared_ptr<const Figure> figure = million_noisy_points();
-  report("Redraw a million points in one figure", [&] {
-    chart->set_figure(figure);
-    chart->viewport()->repaint();
-  });
+  report("Redraw a million points in one figure", [&] { redraw(figure); });
 }

@@ -15,8 +15,10 @@
 namespace outspan {
 namespace {
 
-// A line of more points is drawn thin and without dots, which is easier to read and several times faster.
-constexpr std::size_t sparse_points = 60;
+// A long line, or any in a crowded panel, is drawn thin and without dots: easier to read, and several times faster.
+bool is_dense(const FigurePanel& panel, std::size_t points) {
+  return points > 60 || (points > 1 && points * panel.lines.size() > 240);
+}
 
 QFont axis_font() {
   return scaled_font(QApplication::font(), 0.9);
@@ -60,7 +62,7 @@ class PanelChart::Overlay : public QGraphicsItem {
     const auto inside = [&](const FigurePoint& point) { return framing.x.low <= point.x && point.x <= framing.x.high; };
     for (const FigureLine& line : chart_.panel_->lines) {
       const auto points = points_within(line.points, framing.x);
-      if (points.size() > sparse_points) continue;
+      if (is_dense(*chart_.panel_, points.size())) continue;
       painter->setPen(Qt::NoPen);
       painter->setBrush(series_color(line.stroke.color, framing.dark));
       for (const FigurePoint& point : points) {
@@ -207,7 +209,7 @@ void PanelChart::fill_series() {
     }
     if (lines == lines_.size()) attach(lines_.emplace_back(new QLineSeries));
     QLineSeries& series = *lines_[lines++];
-    series.setPen(pen_of(line.stroke, framing_.dark, points.size() > sparse_points ? 1 : 2));
+    series.setPen(pen_of(line.stroke, framing_.dark, is_dense(*panel_, points.size()) ? 1 : 2));
     series.replace(middle);
     if (upper.size() < 2) continue;
     if (bands == bands_.size()) {
