@@ -59,6 +59,7 @@ Comparison::Comparison(std::vector<Dataset> datasets) {
   for (std::uint32_t d = 0; d < datasets.size(); ++d) {
     const Dataset& dataset = datasets[d];
     std::vector<Facts> of_passage;
+    of_passage.reserve(dataset.passages.size());
     for (const Passage& passage : dataset.passages) {
       of_passage.push_back({.dataset = d,
                             .passage_key = text_key(passage.text),

@@ -137,7 +137,7 @@ QWidget* AnalyseView::make_plots() {
   cards->addWidget(upper_);
   cards->addWidget(lower_, 1);
   // The upper plot is shown whole if it can be, and the lower one scrolls in what is left.
-  lower_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
+  lower_->view().setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   lower_->setMinimumHeight(170);
   auto* plots = new QWidget;
   auto* row = new QHBoxLayout(plots);

@@ -13,7 +13,8 @@ std::string any_member(const Analysed& in, std::string_view property) {
   return filter;
 }
 
-Cells score_row(SheetCell label, const Scores& scores, const std::string& exact, const std::string& overlapping) {
+Cells score_row(const SheetCell& label, const Scores& scores, const std::string& exact,
+                const std::string& overlapping) {
   Cells row = {label, percent_bar(scores.em(), exact, label.mark), percent_bar(scores.f1(), overlapping, label.mark)};
   for (SheetCell& cell : row) cell.strong = label.strong;
   return row;
