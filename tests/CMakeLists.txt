@@ -34,6 +34,15 @@ foreach(layer base text data analysis experiment store)
   target_precompile_headers(${layer}_tests REUSE_FROM test_support)
 endforeach()
 
+if(OUTSPAN_ENGINE OR OUTSPAN_SANITIZE)
+  if(NOT TARGET torch)
+    find_package(Torch 2.10 REQUIRED)
+  endif()
+  # The sanitized build leaves the engine out, so the one reader in it is compiled here.
+  add_executable(fuzz_readers fuzz/readers.cpp ${PROJECT_SOURCE_DIR}/core/engine/safetensors.cpp)
+  target_link_libraries(fuzz_readers PRIVATE outspan_experiment torch)
+endif()
+
 if(OUTSPAN_ENGINE)
   outspan_tests(engine outspan_engine torch)
   outspan_precompile(engine_tests <QTest> <ATen/ATen.h>)

@@ -56,7 +56,7 @@ class PlannerTest : public QObject {
   void errorsNameThePlaceAndTheRemedy() {
     QFETCH(std::string, models);
     QFETCH(std::string, message);
-    VERIFY_CONTAINS(error_of([&] { study_.plan(models); }), message.c_str());
+    VERIFY_CONTAINS(error_of([&] { study_.plan(models); }), message);
   }
 
   void newerFileIsRefused() {

@@ -4,12 +4,17 @@
 #include <algorithm>
 #include <iostream>
 
+#include "core/analysis/answer_file.h"
+#include "core/analysis/filter.h"
+#include "core/analysis/prediction_file.h"
 #include "core/base/clock.h"
 #include "core/base/random.h"
 #include "core/data/augment_words.h"
 #include "core/data/read.h"
 #include "core/data/windows.h"
 #include "core/data/write.h"
+#include "core/engine/safetensors.h"
+#include "core/experiment/experiment.h"
 #include "core/text/offsets.h"
 
 using namespace outspan;
@@ -77,11 +82,38 @@ void use_dataset(const Dataset& dataset, const Path& scratch) {
   check_spans(augment_words(dataset, {.remove = 0.2}));
 }
 
+const Dataset orchard{"d",
+                      {{"", "Zoë grows pears."}},
+                      {{"a", "What grows?", 0, {{"pears", Span{11, 16}}}}, {"b", "Who?", 0, {{"Zoë", Span{0, 4}}}}}};
+
+void use_predictions(const Predictions& predictions, const std::string& filter = "m.correct") {
+  Comparison comparison({orchard});
+  comparison.add("m", {predictions});
+  filter_rows(comparison, filter, {{0}, {{"A", 0}}, {}});
+}
+
 // Returns whether the input was accepted.
 bool try_input(const Path& file) {
+  const std::string name = file.filename();
   try {
-    if (file.filename() == "tokenizer.json" || file.filename() == "vocab.txt") {
+    if (name == "tokenizer.json" || name == "vocab.txt") {
       WordPiece::load(file.parent_path()).encode("The Café's 中国 [MASK] covid <e> unbelievable🚲");
+    } else if (name.starts_with("answers")) {
+      for (const AnswerSet& set : read_answer_sets(file))
+        use_predictions(place_answers(set, {&orchard, 1}).predictions[0]);
+    } else if (name == "stored.json") {
+      use_predictions(load_best_predictions(file, orchard));
+      load_prediction(file, orchard, 1);
+      use_predictions(load_predictions(file, orchard));
+    } else if (name == "filter.txt") {
+      // A filter comes from a text field, so it is always UTF-8.
+      if (const std::string filter = read_file(file); !find_invalid_utf8(filter))
+        use_predictions(Predictions(2), filter);
+    } else if (name == "quick-study.json" || name == "paper2-m2.json") {
+      const auto [document, folder] = open_experiment(file);
+      parse_experiment(with_absolute_paths(document, folder), folder);
+    } else if (file.extension() == ".safetensors") {
+      read_safetensors(file);
     } else {
       const CheckedDataset checked = check_dataset(file);
       for (const Problem& problem : checked.report.problems)

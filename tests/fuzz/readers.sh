@@ -1,28 +1,17 @@
 #!/usr/bin/env bash
-# Fuzzes the data and tokenizer readers under AddressSanitizer and UBSan.
+# Fuzzes the readers of data, predictions, filters, experiments, tokenizers and weights under AddressSanitizer and UBSan.
 # Usage: tests/fuzz/readers.sh [SECONDS [SEED]]. An input that fails stays in build/fuzz/scratch.
 set -euo pipefail
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 cd "$root"
-# shellcheck source=packaging/environment.sh
-source packaging/environment.sh
-ensure_environment cpu packaging/common.txt packaging/cpu.txt
+./run sanitize --show-only >/dev/null
 
 out=build/fuzz
-rm -rf "${out:?}"/{objects,samples,scratch}
-mkdir -p "$out"/{bin,objects,samples,scratch,share}
-ln -sfn "$root/resources" "$out/share/outspan"
-
-compiler=$prefix/bin/clang++
-flags=(-std=c++20 -O1 -gline-tables-only "-fsanitize=address,undefined" -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-for source in core/base/{files,format,hash,install,interrupt,names}.cpp core/{text,data,data/formats}/*.cpp \
-  tests/fuzz/readers.cpp; do
-  "$prefix/bin/ccache" "$compiler" "${flags[@]}" -I. -isystem "$prefix/include" -c "$source" \
-    -o "$out/objects/${source//\//-}.o"
-done
-"$compiler" "${flags[@]}" "$out"/objects/*.o -L"$prefix/lib" -Wl,-rpath,"$prefix/lib" -lutf8proc -lz -lcrypto \
-  -o "$out/bin/fuzz_readers"
-
+rm -rf "$out"
+mkdir -p "$out"/{samples,scratch}
 gzip -c tests/fixtures/inputs/mrqa-inclusive-end.jsonl >"$out/samples/mrqa.jsonl.gz"
-"$out/bin/fuzz_readers" "${1:-60}" "${2:-1}" "$out/scratch" tests/fixtures/inputs/* tests/fuzz/samples/* \
-  "$out"/samples/* tests/fixtures/wordpiece/uncased/tokenizer.json
+# The header of a real model would be lost among its weights, so this one holds two small tensors.
+header='{"a":{"dtype":"F32","shape":[2,1],"data_offsets":[0,8]},"b":{"dtype":"BF16","shape":[2],"data_offsets":[8,12]}}'
+printf '%b%s%s' "\\x$(printf %x ${#header})\\0\\0\\0\\0\\0\\0\\0" "$header" 'twelve bytes' >"$out/samples/small.safetensors"
+build/sanitize/bin/fuzz_readers "${1:-60}" "${2:-1}" "$out/scratch" tests/fixtures/inputs/* tests/fuzz/samples/* \
+  "$out"/samples/* tests/fixtures/wordpiece/uncased/tokenizer.json resources/recipes/{quick-study,paper2-m2}.json

@@ -33,6 +33,10 @@ std::string error_of(const std::function<void()>& action) {
   return "";
 }
 
+std::string absence(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos ? "" : "'" + part + "' not in: " + text;
+}
+
 }  // namespace outspan::test
 
 // Usage: data_tests NAME [Qt Test options and functions]

@@ -19,17 +19,19 @@ ApplicationMaker& application_maker();
 // The message of the exception that `action` throws, or "" if it throws none.
 std::string error_of(const std::function<void()>& action);
 
+// "" if `text` holds `part`, else a message that shows both.
+std::string absence(const std::string& text, const std::string& part);
+
 }  // namespace outspan::test
 
 #define OUTSPAN_TEST(Class) \
   static const bool added = outspan::test::add_test(__FILE__, [] { return std::make_unique<Class>(); })
 
 // Fails, showing both texts, unless `text` holds `part`.
-#define VERIFY_CONTAINS(text, part)                                                                   \
-  do {                                                                                                \
-    const std::string whole_(text);                                                                   \
-    const std::string part_(part);                                                                    \
-    QVERIFY2(whole_.find(part_) != std::string::npos, ("'" + part_ + "' not in: " + whole_).c_str()); \
+#define VERIFY_CONTAINS(text, part)                                                            \
+  do {                                                                                         \
+    const std::string absence_ = outspan::test::absence(std::string(text), std::string(part)); \
+    QVERIFY2(absence_.empty(), absence_.c_str());                                              \
   } while (false)
 
 #define SKIP_WITHOUT_REAL_DATA() \
