@@ -202,7 +202,7 @@ class WorkspaceTest : public QObject {
       refusal = error_of([&] { rename_run(workspace, 1, "lost"); });
     }
     VERIFY_CONTAINS(cramped->problem, "free some disk space");
-    VERIFY_CONTAINS(refusal, "free some disk space");
+    QVERIFY2(refusal.find("free some disk space") != std::string::npos, refusal.c_str());
     QCOMPARE(cramped->results.size(), 10);
     const auto snapshot = monitor.refresh();
     QCOMPARE(snapshot->problem, "");

@@ -116,7 +116,8 @@ class WindowTest : public QObject {
     {
       Sitting window(folder.path());
       window.launch(endless);
-      WAIT_UNTIL((seen = window.updates()) > 0);
+      WAIT_UNTIL(window.updates() > 0);
+      seen = window.updates();
     }
     Sitting window(folder.path());
     WAIT_UNTIL(window.state() == "Running" && window.updates() > seen + 50);

@@ -132,8 +132,7 @@ JobModel::Job StepsModel::job(int row) const {
 }
 
 void ProgressDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
-  QStyleOptionViewItem ground = option;
-  option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &ground, painter, option.widget);
+  option.widget->style()->drawPrimitive(QStyle::PE_PanelItemViewItem, &option, painter, option.widget);
   const QRectF track = QRectF(option.rect).adjusted(4, 4, -4, -4);
   QRectF filled = track;
   filled.setWidth(track.width() * index.data(JobModel::share_role).toDouble());
