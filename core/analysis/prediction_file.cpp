@@ -120,6 +120,7 @@ class Reader {
     for (const json& entry : record.at("candidates")) {
       Candidate& candidate = prediction.candidates.emplace_back(entry.at("text").get<std::string>());
       if (entry.contains("start")) {
+        if (!entry.at("start").is_number_unsigned() || !entry.at("end").is_number_unsigned()) damaged();
         candidate.span = {offsets.byte_of_code_point(entry.at("start")), offsets.byte_of_code_point(entry.at("end"))};
         if (candidate.span->end < candidate.span->begin) damaged();
       }

@@ -54,6 +54,9 @@ class ExchangeTest : public QObject {
       std::ofstream(file) << whole.substr(0, size);
       VERIFY_CONTAINS(error_of([&] { load_predictions(file, dataset); }), "is damaged");
     }
+    const std::size_t offset = whole.find(R"("start":)") + 8;
+    folder.write("p.json", std::string(whole).insert(offset, "109223372036854775807"));
+    VERIFY_CONTAINS(error_of([&] { load_predictions(file, dataset); }), "is damaged");
     folder.write("p.json", R"({"format":"outspan-predictions","version":2,)");
     VERIFY_CONTAINS(error_of([&] { load_predictions(file, dataset); }), "newer Outspan");
   }

@@ -36,6 +36,8 @@ with tempfile.TemporaryDirectory() as scratch:
     """)
     database.close()
     (fixture / "results.json").write_bytes(outspan("results", "--json"))
+    for record in folder.glob("workspace/**/*.json"):
+        record.write_text(record.read_text().replace(scratch, "/elsewhere"))
     bulky = shutil.ignore_patterns(
         "*.safetensors", "tokenizer*", "vocab.txt", "checkpoints", "*lock", "log", "answers-*"
     )
