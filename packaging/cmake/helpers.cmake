@@ -16,12 +16,12 @@ function(outspan_precompile target)
     CONTENT "${CMAKE_PREFIX_PATH} ${OUTSPAN_COMMON_HEADERS} ${ARGN}")
 endfunction()
 
-# Turns AUTOMOC on. It would not notice a file that a glob has added, so it also depends on the list of files.
+# Turns AUTOMOC on. It looks for new files only when a CMake file has changed, so the globbed list is written into one.
 function(outspan_automoc target)
   get_target_property(sources ${target} SOURCES)
-  file(CONFIGURE OUTPUT ${target}.sources CONTENT "${sources}")
-  set_target_properties(${target} PROPERTIES AUTOMOC ON
-    AUTOGEN_TARGET_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${target}.sources)
+  file(CONFIGURE OUTPUT ${target}-sources.cmake CONTENT "# ${sources}\n")
+  include(${CMAKE_CURRENT_BINARY_DIR}/${target}-sources.cmake)
+  set_target_properties(${target} PROPERTIES AUTOMOC ON)
 endfunction()
 
 # An empty source, for a target that exists to own a precompiled header.
