@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/experiment/events.h"
+#include "core/experiment/planner.h"
 #include "core/experiment/step_folder.h"
 #include "tests/experiment/fake_engine.h"
 #include "tests/support/test.h"
@@ -68,6 +69,23 @@ class RunnerTest : public QObject {
     QCOMPARE(std::ranges::count(data.questions, "", &Question::source_id), 30);
     for (const Question& question : data.questions)
       QCOMPARE(question.answers[0].span->of(data.passage_of(question)), question.answers[0].text);
+  }
+
+  void scaleShrinksLargeDatasetsAndStepsButNotFewShotSets() {
+    Study study;
+    std::string table = "context,question,answer\n";
+    for (int i = 0; i < 1000; ++i) table += strf("Room {0} is green.,Which room?,{0}\n", i);
+    study.folder.write("train/large.csv", table);
+    Json document = study.document(tuned(R"("steps": 40)"));
+    document["scale"] = 0.25;
+    const Plan plan = plan_experiment(parse_experiment(document, study.folder.path()));
+    stage_plan(plan, study.steps(), {});
+    run_plan(plan, study.steps(), study.engine, {});
+    const TrainJob& job = study.engine.jobs.at(0);
+    QCOMPARE(job.data.at(0).questions.size(), 40);
+    QCOMPARE(job.data.at(2).questions.size(), 250);
+    QCOMPARE(*job.settings.steps, 10);
+    QCOMPARE(plan.scale, 0.25);
   }
 
   void questionGoesToItsDatasetsModel() {
