@@ -10,6 +10,7 @@
 #include <fstream>
 
 #include "core/base/error.h"
+#include "core/data/download/environment.h"
 
 namespace outspan {
 namespace {
@@ -62,8 +63,7 @@ int count_gpus() {
 Device choose_device(const std::string& name) {
   keep_freed_memory();
   const at::Device place = find_place(name);
-  const char* const variable = std::getenv("OUTSPAN_PRECISION");
-  const std::string wanted = variable && *variable ? variable : "auto";
+  const std::string wanted = environment("OUTSPAN_PRECISION").value_or("auto");
   if (wanted == "auto") return {place, has_fast_bf16(place) ? at::kBFloat16 : at::kFloat};
   if (wanted != "fp32" && wanted != "bf16") {
     throw InputError(strf("OUTSPAN_PRECISION is '{}'; set it to auto, fp32 or bf16.", wanted));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,6 +25,11 @@ struct Lineage {
   Selection selection = Selection::none;
   std::vector<std::string> trials;
   std::map<StepId, double> learnt;  // datasets whose answers were trained on, and the least share held out of each
+
+  void learn(const StepId& data, double held_out) {
+    double& least = learnt.try_emplace(data, held_out).first->second;
+    least = std::min(least, held_out);
+  }
 };
 
 // A plan under construction. Equal steps are added once.

@@ -93,10 +93,7 @@ Lineage average(Graph& graph, const ModelDescription& model, const std::vector<R
     spec.models.push_back(weights.model);
     mean.selection = std::max(mean.selection, weights.selection);
     inherit(mean.trials, weights.trials);
-    for (const auto& [data, held_out] : weights.learnt) {
-      double& least = mean.learnt.try_emplace(data, held_out).first->second;
-      least = std::min(least, held_out);
-    }
+    for (const auto& [data, held_out] : weights.learnt) mean.learn(data, held_out);
   }
   if (std::ranges::count(spec.models, mean.model) == std::ssize(members)) return mean;
   const std::string title = strf("Average {}{}", model.name, dataset.empty() ? "" : " for " + dataset);

@@ -193,10 +193,8 @@ Lineage plan_task(Graph& graph, const Task& task, const Lineage& from) {
     to.trials.push_back(trial.log);
     graph.plan().trials.push_back(std::move(trial));
   }
-  for (const Source& source : task.sources) {
-    if (task.masked_lm()) break;
-    double& held_out = to.learnt.try_emplace(source.questions.id, 1).first->second;
-    held_out = std::min(held_out, task.held_out());
+  if (!task.masked_lm()) {
+    for (const Source& source : task.sources) to.learn(source.questions.id, task.held_out());
   }
   return to;
 }
