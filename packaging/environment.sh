@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# Creates conda-forge environments from the lists in this folder. Sourced by `run`.
+# Creates conda-forge environments from the lists in this folder. Sourced by `run` and the scripts here.
 
 cache=${OUTSPAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/outspan}
 
 fail() {
-  echo "run: $*" >&2
+  echo "${0##*/}: $*" >&2
   exit 1
 }
 

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QIcon>
 #include <QImageWriter>
 #include <QRegularExpression>
 #include <QThread>
@@ -117,6 +118,7 @@ int main(int argc, char** argv) {
   QApplication::setApplicationName("outspan-studio");
   QApplication::setApplicationVersion(qs(version()));
   QApplication::setDesktopFileName("outspan");
+  QApplication::setWindowIcon(QIcon(qs(resource("icons/outspan.svg").string())));
   try {
     return run_studio(has_display);
   } catch (const std::exception& error) {
