@@ -1,7 +1,10 @@
+#include <set>
+
 #include "app/command.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
 #include "core/base/interrupt.h"
+#include "core/data/read.h"
 #include "core/experiment/node.h"
 #include "core/experiment/planner.h"
 #include "core/store/monitor.h"
@@ -54,10 +57,25 @@ ExperimentFile open_with_options(const RunOptions& options) {
   return experiment;
 }
 
+// The planner lists folders in silence, since Launch calls it at every edit.
+void report_files_passed_over(const Experiment& experiment) {
+  std::set<Path> folders;
+  for (const auto& [group, paths] : experiment.data) folders.insert(paths.begin(), paths.end());
+  for (const Path& folder : folders) {
+    try {
+      list_data_files(folder, terminal());
+    } catch (const InputError&) {
+      continue;  // the plan is sound, so no stage uses this group
+    }
+  }
+}
+
 void run_experiment(const RunOptions& options) {
   const ExperimentFile experiment = open_with_options(options);
   // Bad input is refused before a workspace is made for it.
-  const Plan plan = plan_experiment(parse_experiment(experiment.document, experiment.folder));
+  const Experiment parsed = parse_experiment(experiment.document, experiment.folder);
+  const Plan plan = plan_experiment(parsed);
+  report_files_passed_over(parsed);
   const Engines engines = torch_engines();
   if (options.placement.executor == Executor::local) engines.make(options.placement.device)->device();
   const Workspace workspace = Workspace::create(options.workspace);

@@ -4,37 +4,14 @@
 #include <set>
 
 #include "core/data/formats/builder.h"
+#include "core/data/formats/file_kind.h"
 #include "core/data/formats/gzip.h"
 #include "core/data/formats/limits.h"
 #include "core/data/formats/readers.h"
-#include "core/text/unicode.h"
+#include "core/text/offsets.h"
 
 namespace outspan {
 namespace {
-
-const Names json_extensions = {".json", ".jsonl", ".ndjson"};
-const Names table_extensions = {".csv", ".tsv"};
-const Names binary_extensions = {".xlsx", ".xls", ".ods", ".parquet", ".arrow"};
-
-bool has_extension(const Path& file, const Names& extensions) {
-  return std::ranges::count(extensions, lowercase(file.extension().string())) > 0;
-}
-
-Path unpacked_name(const Path& file) {
-  return has_extension(file, {".gz"}) ? file.stem() : file.filename();
-}
-
-bool has_data_extension(const Path& name) {
-  return has_extension(name, json_extensions) || has_extension(name, table_extensions);
-}
-
-// The course's files have no extension.
-bool looks_like_data(const Path& file) {
-  const Path name = unpacked_name(file);
-  const Names notes = {"readme", "license", "licence", "notice", "makefile"};
-  return has_data_extension(name) ||
-         (!name.has_extension() && std::ranges::count(notes, lowercase(name.string())) == 0);
-}
 
 std::string read_within_limit(const Path& file) {
   const auto check = [&](std::size_t size) {
@@ -76,53 +53,20 @@ void tell_names_apart(std::vector<Dataset>& datasets, const std::vector<Path>& f
 
 }  // namespace
 
-std::vector<Path> list_data_files(const Path& path, const Reporter& reporter) {
-  std::error_code error;
-  if (fs::status(path, error).type() == fs::file_type::not_found) {
-    throw InputError(strf("{} does not exist; check the path.", path.string()));
-  }
-  if (!fs::is_directory(path, error)) return {path};
-  const fs::directory_iterator listing(path, error);
-  if (error) throw InputError(strf("{} cannot be read ({}); check its permissions.", path.string(), error.message()));
-  std::vector<Path> files;
-  Names others;
-  for (const Path& entry : std::set<Path>(fs::begin(listing), fs::end(listing))) {
-    const std::string name = entry.filename().string();
-    if (name.starts_with('.') || name.starts_with("~$") || name.ends_with('~')) continue;
-    if (!fs::is_directory(entry, error) && looks_like_data(entry)) {
-      files.push_back(entry);
-    } else if (others.size() <= 5) {
-      others.push_back(others.size() < 5 ? name : "others");
-    }
-  }
-  if (files.empty()) {
-    throw InputError(strf("{} holds no JSON, JSON Lines, CSV or TSV file; name a file or folder {}.", path.string(),
-                          others.empty() ? "that does" : "in it, such as " + others.front()));
-  }
-  if (!others.empty()) reporter.note(strf("{}: passed over {}.", path.string(), join(others, "and")));
-  return files;
-}
-
-std::string dataset_name(const Path& file) {
-  const Path name = unpacked_name(file);
-  return (has_data_extension(name) ? name.stem() : name).string();
-}
-
 CheckedDataset parse_dataset(std::string_view bytes, const Path& file) {
   std::string unpacked;
   if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, file.string());
-  const Path name = unpacked_name(file);
   const std::size_t first = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string_view::npos) {
     throw InputError(strf("{} is empty; check that it is the right file.", file.string()));
   }
-  const bool json =
-      has_data_extension(name) ? has_extension(name, json_extensions) : bytes[first] == '{' || bytes[first] == '[';
+  const FileKind kind = kind_of_file(file);
+  const bool json = kind == FileKind::json || (kind != FileKind::table && (bytes[first] == '{' || bytes[first] == '['));
   return json ? parse_json_dataset(bytes, file) : parse_table_dataset(bytes, file);
 }
 
 CheckedDataset check_dataset(const Path& file) {
-  if (has_extension(file, binary_extensions)) {
+  if (kind_of_file(file) == FileKind::binary) {
     throw InputError(strf("{} is not a text file; export it as CSV UTF-8 or JSON Lines.", file.string()));
   }
   return parse_dataset(read_within_limit(file), file);

@@ -98,8 +98,11 @@ class RunTest : public QObject {
     experiment["Scale"] = 1;
     Names words = run_words(folder, experiment);
     const Path other = folder.write("x=y/other.json", read_file(tiny_questions()));
-    words.insert(words.end(), {"--scale", "0.5", "--data", "val=" + other.string()});
-    QCOMPARE(run_outspan(words).status, 0);
+    folder.write("x=y/sources.csv", "file,origin\nother.json,tests\n");
+    words.insert(words.end(), {"--scale", "0.5", "--data", "val=" + other.parent_path().string()});
+    const Outcome outcome = run_outspan(words);
+    QCOMPARE(outcome.status, 0);
+    VERIFY_CONTAINS(outcome.err, "sources.csv holds no passages or questions, and is passed over");
     const Json result = results_in(folder / "workspace").at(1);
     QCOMPARE(result["dataset"], "other");
     QCOMPARE(result["scale"], 0.5);

@@ -215,6 +215,39 @@ class FormatsTest : public QObject {
     VERIFY_CONTAINS(error_of([&] { list_data_files(folder / "c"); }), "does not exist");
   }
 
+  void listsBesideTheDataArePassedOverWithAWarning() {
+    const TempDir folder;
+    folder.write("DOWNLOADS.tsv", "url\tbytes\tquestions\nhttps://example.org/a?b=c\t9\t1\n");
+    folder.write("dataset_info.json", "\xEF\xBB\xBF{\"description\": \"One question.\"}");
+    folder.write("submission.csv", "Id,Predicted\r\na,blue\r\n");
+    VERIFY_CONTAINS(error_of([&] { read_datasets({folder.path()}); }), "DOWNLOADS.tsv has no column named context");
+    const Path data = folder.write("race", row);
+    folder.write("SHA256SUMS", "00  race\n");
+    Names warnings;
+    QCOMPARE(list_data_files(folder.path(), {.warn = [&](const std::string& text) { warnings.push_back(text); }}),
+             std::vector{data});
+    QCOMPARE(warnings.size(), 3);
+    VERIFY_CONTAINS(warnings[0], "DOWNLOADS.tsv holds no passages or questions, and is passed over");
+  }
+
+  void damagedOrMisheadedDataIsNeverPassedOver() {
+    const std::pair<const char*, std::string> cases[] = {{"b.csv", "\xEF\xBB\xBFQuestion,text\nWhich,Red\n"},
+                                                         {"b.csv", "Kontext;Frage\nRot oder blau.;Welche? \n"},
+                                                         {"b.csv", "<!DOCTYPE html>\n<p>Sign in</p>\n"},
+                                                         {"b.tsv", std::string("c\0\t\0q\0", 6)},
+                                                         {"b.json", R"([{"text": "Red or blue.", "asked": "Which?"}])"},
+                                                         {"b.json", R"({"version": "1.1",)"},
+                                                         {"b.json", ""},
+                                                         {"b.json.gz", gzipped("{}")},
+                                                         {"b", "{}"}};
+    for (const auto& [name, bytes] : cases) {
+      const TempDir folder;
+      folder.write("a.json", row);
+      const Path file = folder.write(name, bytes);
+      VERIFY_CONTAINS(error_of([&] { read_datasets({folder.path()}); }), file.string());
+    }
+  }
+
   void writtenDatasetsReadBackExactlyAndQuietly() {
     const Dataset dataset{"set",
                           {{"T", "🚲 \"a\\b\"\r\n\x01 farm"}, {"", "unused"}, {"T", ""}, {"T", "farm"}},
