@@ -1,4 +1,5 @@
 #include "app/options.h"
+#include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/base/interrupt.h"
 #include "core/data/read.h"
@@ -16,12 +17,9 @@ struct AugmentOptions {
 };
 
 void augment(const AugmentOptions& options) {
+  check_squad_name(options.output);
+  refuse_to_replace(options.data, options.output);
   std::vector<Dataset> datasets = read_datasets(options.data, terminal());
-  for (const Path& path : options.data) {
-    if (std::error_code absent; fs::equivalent(path, options.output, absent)) {
-      throw InputError(strf("The copies would replace their source, {}; name another file for -o.", path.string()));
-    }
-  }
   catch_interrupts();
   const auto engine = make_engine(options.device);
   for (Dataset& dataset : datasets) dataset = engine->augment(dataset, options.settings, terminal());
@@ -33,7 +31,7 @@ void augment(const AugmentOptions& options) {
 void add_augment(CLI::App& program) {
   const auto options = std::make_shared<AugmentOptions>();
   CLI::App* command = program.add_subcommand("augment", "Make edited or paraphrased copies of examples");
-  command->add_option("DATA", options->data, "Files or folders of examples")->required();
+  command->add_option("DATA", options->data, "Files or folders of examples")->required()->default_str("");
   command->add_option("-o,--output", options->output, "SQuAD JSON file for the new examples alone")->required();
   add_fields(*command, options->settings);
   command->add_option("--device", options->device, "Back-translation: auto, cpu, cuda or cuda:N");

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "app/command.h"
+#include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
@@ -70,6 +71,9 @@ void check(const DataOptions& options) {
 }
 
 void convert(const DataOptions& options) {
+  check_squad_name(options.output);
+  // One file may be repaired in place.
+  if (options.data != std::vector{options.output}) refuse_to_replace(options.data, options.output);
   const Dataset dataset = merge_datasets(read_datasets(options.data, terminal()), terminal());
   write_squad(options.output, dataset);
   terminal().note(strf("Wrote {} questions to {}.", dataset.questions.size(), options.output.string()));
@@ -81,7 +85,9 @@ void add_data(CLI::App& program) {
   data->require_subcommand(1);
   const auto add = [&](const std::string& name, const std::string& help) {
     CLI::App* command = data->add_subcommand(name, help);
-    command->add_option("DATA", options->data, "Files or folders: SQuAD, MRQA, JSON rows, CSV or TSV")->required();
+    command->add_option("DATA", options->data, "Files or folders: SQuAD, MRQA, JSON rows, CSV or TSV")
+        ->required()
+        ->default_str("");
     return command;
   };
 

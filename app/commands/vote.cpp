@@ -3,6 +3,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/analysis/ensemble.h"
 #include "core/analysis/statistics.h"
@@ -72,7 +73,12 @@ void report(const Comparison& comparison, const Models& members, bool json) {
 void run_vote(const VoteOptions& options) {
   check_answer_file_name(options.output);
   std::vector<AnswerSet> sets;
-  for (const std::string& file : options.files) std::ranges::move(read_answer_sets(file), std::back_inserter(sets));
+  std::vector<Path> inputs = options.data;
+  for (const std::string& file : options.files) {
+    std::ranges::move(read_answer_sets(file), std::back_inserter(sets));
+    inputs.push_back(split_answer_source(file).first);
+  }
+  refuse_to_replace(inputs, options.output);
   const Dataset questions = questions_of(sets);
   const AnswerSet voted = combine(sets, questions, options.by);
 

@@ -71,7 +71,7 @@ class DataCommandsTest : public QObject {
     VERIFY_CONTAINS(run_outspan(command, "\"a\"\nbare words\n").err, "Line 2 of the input is not a JSON string");
   }
 
-  void augmentWritesOnlyNewExamplesAndSparesItsSource() {
+  void augmentWritesOnlyNewExamples() {
     const TempDir folder;
     const Path source = folder.write("set.csv", "id,context,question,answer\nq,They bought 7 cars.,How many?,7\n");
     QCOMPARE(
@@ -80,7 +80,30 @@ class DataCommandsTest : public QObject {
     QCOMPARE(copies.questions.size(), 3);
     QCOMPARE(std::ranges::count(copies.questions, "q", &Question::source_id), 3);
     QVERIFY(report.problems.empty());
-    QCOMPARE(run_outspan({"augment", source, "-o", source}).status, 2);
+  }
+
+  void outputNeverReplacesAnInput() {
+    const TempDir folder;
+    const std::string row = R"({"id": "q", "context": "Red cars.", "question": "Which?", "answer": "Red"})";
+    const std::string first = folder.write("val/a.json", row);
+    const std::string table = folder.write("val/b.csv", "id,context,question,m\nr,Blue.,Which?,Blue\n");
+    const std::string answers = folder.write("answers.json", R"({"q": "Red"})");
+    const std::string val = folder / "val";
+    const std::uintmax_t size = folder_size(folder.path());
+    const std::pair<Names, const char*> cases[] = {{{"augment", first, "-o", first}, "would replace"},
+                                                   {{"augment", val, "-o", first}, "would replace"},
+                                                   {{"data", "convert", val, "-o", first}, "would replace"},
+                                                   {{"data", "convert", table, "-o", table}, "end its name in .json"},
+                                                   {{"vote", answers, table + "#m", "-o", table}, "would replace"},
+                                                   {{"vote", answers, "--data", val, "-o", first}, "would replace"}};
+    for (const auto& [words, message] : cases) {
+      const Outcome outcome = run_outspan(words);
+      QCOMPARE(outcome.status, 2);
+      VERIFY_CONTAINS(outcome.err, message);
+      QCOMPARE(folder_size(folder.path()), size);
+    }
+    QCOMPARE(run_outspan({"data", "convert", first, "-o", first}).status, 0);
+    QCOMPARE(answers_by_id(first).dump(), R"({"q":[["Red",0]]})");
   }
 };
 
