@@ -51,17 +51,17 @@ Path make_again(const std::string& log, const StepContext& context) {
   if (const auto made_meanwhile = weights_folder(context.steps, log)) return *made_meanwhile;
   context.reporter.note("The weights that this step starts from were not kept, so they are being made again.");
   Path folder = retrained_folder(context.steps, log);
-  const auto end = load_trial_end(context.steps / log);
-  if (!end) {
+  if (const auto end = load_trial_end(context.steps / log)) {
+    TrainJob job = job_of(trial_spec(context.steps, log), folder, context);
+    // A search's pauses are evaluated too, so the kept update may be one of them.
+    for (const double share : end->pauses) {
+      job.pause_at_share = share;
+      context.engine.train(job, context.reporter);
+    }
+  } else {
     average_into(std::get<AverageSpec>(load_spec(context.steps, log)), folder, context);
-    return folder;
   }
-  TrainJob job = job_of(trial_spec(context.steps, log), folder, context);
-  // A search's pauses are evaluated too, so the kept update may be one of them.
-  for (const double share : end->pauses) {
-    job.pause_at_share = share;
-    context.engine.train(job, context.reporter);
-  }
+  write_file(folder / "done", "");
   return folder;
 }
 

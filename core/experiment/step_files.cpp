@@ -100,10 +100,10 @@ Origin origin_of(const Path& steps, const ModelRef& model) {
 }
 
 std::optional<Path> weights_folder(const Path& steps, const std::string& log) {
-  for (const Path& folder : {steps / log, retrained_folder(steps, log)}) {
-    if (present(folder / "model.safetensors")) return folder;
-  }
-  return std::nullopt;
+  if (present(steps / log / "model.safetensors")) return steps / log;
+  // Making them again saves weights at each pause too, so only the mark says that these are the last.
+  const Path again = retrained_folder(steps, log);
+  return present(again / "done") && present(again / "model.safetensors") ? std::optional(again) : std::nullopt;
 }
 
 void drop_weights(const Path& steps, const std::string& log) {

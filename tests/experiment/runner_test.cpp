@@ -115,6 +115,17 @@ class RunnerTest : public QObject {
     QCOMPARE(study.f1(plan.results[2]), study.f1(plan.results[0]));
   }
 
+  void weightsLeftHalfMadeAgainAreFinishedBeforeUse() {
+    Study study;
+    const Path winner = study.steps() / study.run(search).trials[2].log;
+    QVERIFY(fs::remove(winner / "model.safetensors"));
+    const std::string models = search + R"(, {"name": "n", "from": "m", "decoder": "cs224n"})";
+    study.engine.interrupt_at = study.engine.updates + 30;  // after every pause of its 40 updates
+    QVERIFY_THROWS_EXCEPTION(Interrupted, study.run(models));
+    study.engine.interrupt_at = -1;
+    QCOMPARE(study.f1(study.run(models).results[2]), 90.0);
+  }
+
   void divergenceOutsideASweepFailsOnlyWhatNeedsIt() {
     Study study;
     const std::string models = tuned(R"("lr": 1)") + "," + tuned(R"("lr": 1e-5)", "fine");
