@@ -35,6 +35,13 @@ Descriptor open_to_write(const Path& path, int flags, const Path& shown) {
   return file;
 }
 
+// Renaming over one would replace it instead of writing to it. /dev/stdout may stand for a regular file.
+bool is_stream(const Path& path) {
+  std::error_code unknown;
+  return fs::is_other(fs::status(path, unknown)) || path == "/dev/stdout" || path == "/dev/stderr" ||
+         path.parent_path() == "/dev/fd";
+}
+
 }  // namespace
 
 void throw_write_error(const Path& path, int cause) {
@@ -62,9 +69,8 @@ std::string read_file(const Path& path) {
 }
 
 void write_pieces(const Path& path, const std::function<void(const ByteSink&)>& produce) {
-  // Renaming over /dev/stdout or a pipe would replace it instead of writing to it.
-  if (std::error_code unknown; fs::is_other(fs::status(path, unknown))) {
-    const Descriptor device = open_to_write(path, 0, path);
+  if (is_stream(path)) {
+    const Descriptor device = open_to_write(path, O_APPEND, path);
     return produce([&](std::string_view piece) { write_all(device, piece, path); });
   }
   static std::atomic<unsigned> counter;

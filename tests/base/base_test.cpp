@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/json.h"
@@ -23,6 +25,14 @@ class BaseTest : public QObject {
     QCOMPARE(error_of([&] { write_pieces(file, fail_halfway); }), "broken");
     QCOMPARE(read_file(file), "old");
     QCOMPARE(folder_size(folder.path()), 3);
+  }
+
+  void redirectedOutputIsWrittenToAndNotReplaced() {
+    const TempDir folder;
+    const Path file = folder.write("out", "before ");
+    const Descriptor redirected(::open(file.c_str(), O_WRONLY | O_APPEND));
+    write_file(strf("/dev/fd/{}", redirected.get()), "after");
+    QCOMPARE(read_file(file), "before after");
   }
 
   void fileErrorsNameThePathAndTheRemedy() {
