@@ -4,28 +4,14 @@
 #include <set>
 
 #include "core/base/install.h"
+#include "core/experiment/paths.h"
 #include "core/experiment/stage_parser.h"
 
 namespace outspan {
 namespace {
 
 constexpr int file_version = 1;
-constexpr std::string_view shipped_prefix = "outspan:";
 constexpr std::string_view default_model = "distilbert/distilbert-base-uncased";
-
-Path resolve(const std::string& text, const Path& folder) {
-  if (text.starts_with(shipped_prefix)) return resource(text.substr(shipped_prefix.size()));
-  const char* home = std::getenv("HOME");
-  if (text.starts_with("~/") && home) return Path(home) / text.substr(2);
-  return fs::absolute(folder / text).lexically_normal();
-}
-
-// A model's folder wins over a Hub name, as in Transformers.
-std::string resolve_model(const std::string& text, const Path& folder) {
-  std::error_code unknown;
-  const bool path = text.starts_with('.') || text.starts_with('~') || fs::is_directory(folder / text, unknown);
-  return !text.empty() && path ? resolve(text, folder).string() : text;
-}
 
 bool has_model(const Experiment& experiment, const std::string& name) {
   return std::ranges::count(experiment.models, name, &ModelDescription::name) > 0;
@@ -100,29 +86,6 @@ void check_version(const Node& root) {
   if (version > file_version) root.at("version").fail("a later release of Outspan wrote this file; update Outspan.");
 }
 
-// Applies `change` to every text in `value`, however deep.
-void change_texts(Json& value, const std::function<std::string(const std::string&)>& change) {
-  if (value.is_string()) value = change(value.get<std::string>());
-  if (!value.is_structured()) return;
-  for (Json& child : value) change_texts(child, change);
-}
-
-// `named` collects the models met so far: "from" means one of those before it means a folder.
-void make_models_absolute(Json& value, const Path& folder, Names& named) {
-  if (!value.is_structured()) return;
-  for (const auto& [spelt, child] : value.items()) {
-    const std::string key = plain_key(spelt);
-    if (key == "from" && child.is_string() && std::ranges::count(named, child.get<std::string>()) > 0) continue;
-    if (key == "from" || key == "mlm_head" || key == "forward" || key == "backward") {
-      change_texts(child, [&](const std::string& text) { return resolve_model(text, folder); });
-    } else {
-      make_models_absolute(child, folder, named);
-    }
-  }
-  const auto name = Node(value, "").find("name");
-  if (name && name->value().is_string()) named.push_back(name->value().get<std::string>());
-}
-
 // JSON readers keep the last of two equal keys, which would hide a slip such as a second "lr".
 Json read_without_repeats(const Path& file) {
   const std::string text = read_file(file);
@@ -155,7 +118,7 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   for_each_field(experiment.predict, [&](const Field& field, auto& member) { root.read_key(field, member); });
   for (const auto& [group, paths] : root.at("data").members()) {
     if (group.empty() || group.find('/') != std::string::npos) paths.fail("name the group, without a '/'.");
-    for (const std::string& path : paths.texts()) experiment.data[group].push_back(resolve(path, folder));
+    for (const std::string& path : paths.texts()) experiment.data[group].push_back(resolve_path(path, folder));
     if (!experiment.data.contains(group)) paths.fail("the group is empty; name a file or a folder.");
   }
   experiment.evaluate = parse_groups(root.at("evaluate"), experiment);
@@ -163,20 +126,6 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   for (const Node& item : root.at("models").items()) experiment.models.push_back(parse_model(item, experiment, folder));
   if (experiment.models.empty()) root.at("models").fail("add at least one model.");
   return experiment;
-}
-
-Json with_absolute_paths(Json document, const Path& folder) {
-  if (!document.is_object()) return document;
-  // A shipped file keeps its short name, which is right on every machine.
-  const auto absolute = [&](const std::string& text) {
-    return text.empty() || text.starts_with(shipped_prefix) ? text : resolve(text, folder).string();
-  };
-  Names named;
-  for (const auto& [key, value] : document.items()) {
-    if (plain_key(key) == "data") change_texts(value, absolute);
-    if (plain_key(key) == "models") make_models_absolute(value, folder, named);
-  }
-  return document;
 }
 
 ExperimentFile open_experiment(const std::string& file_or_recipe) {

@@ -1,5 +1,8 @@
 #include "core/experiment/planner.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include "core/experiment/halving.h"
 #include "tests/experiment/fake_engine.h"
 #include "tests/support/test.h"
@@ -79,6 +82,16 @@ class PlannerTest : public QObject {
     const auto clean = ids(study_.plan(tuned(R"("batch_size": 4, "lr": 1e-5)")));
     QCOMPARE(ids(plan_experiment(parse_experiment(opened.document, opened.folder))), clean);
     QCOMPARE(ids(plan_experiment(parse_experiment(with_absolute_paths(opened.document, opened.folder), "/"))), clean);
+  }
+
+  void tildeIsTheHomeFolderEvenWithoutTheVariable() {
+    const auto restore = qScopeGuard([home = qgetenv("HOME")] { qputenv("HOME", home); });
+    const auto resolved = [] { return with_absolute_paths({{"data", "~/val"}}, "/study")["data"].get<std::string>(); };
+    qputenv("HOME", "/home/ada");
+    QCOMPARE(resolved(), "/home/ada/val");
+    qunsetenv("HOME");
+    const passwd* account = ::getpwuid(::getuid());
+    if (account) QCOMPARE(resolved(), (Path(account->pw_dir) / "val").string());
   }
 
   void identityFollowsContentsAndNotPlace() {

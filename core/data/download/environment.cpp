@@ -1,12 +1,21 @@
 #include "core/data/download/environment.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 namespace outspan {
 namespace {
 
+// A batch job may have no HOME.
 Path user_home() {
-  return environment("HOME").value_or(".");
+  if (const auto home = environment("HOME")) return *home;
+  static const Path of_account = [] {
+    const passwd* account = ::getpwuid(::getuid());
+    return account ? Path(account->pw_dir) : fs::current_path();
+  }();
+  return of_account;
 }
 
 }  // namespace
@@ -17,10 +26,13 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+Path expand_home(const std::string& text) {
+  return text == "~" || text.starts_with("~/") ? Path(user_home().string() + text.substr(1)) : Path(text);
+}
+
 Path folder_setting(const char* name, const Path& otherwise) {
   const auto value = environment(name);
-  if (!value) return otherwise;
-  return value->starts_with("~/") ? user_home() / value->substr(2) : Path(*value);
+  return value ? expand_home(*value) : otherwise;
 }
 
 Path user_cache_folder() {

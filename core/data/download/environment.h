@@ -10,7 +10,10 @@ namespace outspan {
 // An environment variable's value, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
-// The folder that a variable names. As in Python, a leading ~ is the home folder.
+// As in Python, a leading ~ is the home folder.
+Path expand_home(const std::string& text);
+
+// The folder that a variable names, with ~ expanded.
 Path folder_setting(const char* name, const Path& otherwise);
 
 // XDG_CACHE_HOME, or ~/.cache.
