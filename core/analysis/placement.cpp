@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/analysis/answer_file.h"
+#include "core/text/offsets.h"
 #include "core/text/unicode.h"
 
 // Finds imported answers, which are only text, in their passages.
@@ -14,7 +15,7 @@ std::vector<Span> occurrences(std::string_view text, std::string_view passage) {
   std::vector<Span> found;
   if (text.empty()) return found;
   for (auto at = passage.find(text); at != std::string_view::npos; at = passage.find(text, at + text.size())) {
-    found.push_back({static_cast<std::uint32_t>(at), static_cast<std::uint32_t>(at + text.size())});
+    found.push_back(span_between(at, at + text.size()));
   }
   return found;
 }
@@ -23,9 +24,9 @@ std::vector<Span> occurrences(std::string_view text, std::string_view passage) {
 struct Squeezed {
   explicit Squeezed(std::string_view original) {
     for (std::size_t at = 0; at < original.size();) {
-      const auto begin = static_cast<std::uint32_t>(at);
+      const std::size_t begin = at;
       if (is_space(next_character(original, at))) continue;
-      const Span character{begin, static_cast<std::uint32_t>(at)};
+      const Span character = span_between(begin, at);
       text += lowercase(character.of(original));
       sources.resize(text.size(), character);
     }
@@ -36,11 +37,10 @@ struct Squeezed {
 
 bool splits_word(std::string_view passage, std::size_t at) {
   if (at == 0 || at == passage.size()) return false;
-  std::size_t before = at - 1;
-  while (before > 0 && (passage[before] & 0xC0) == 0x80) --before;
+  std::size_t before = at;
   // Chinese and Japanese, from U+2E80 on, put no spaces between words.
   const auto joins = [](char32_t c) { return c < 0x2E80 && (is_letter(c) || is_digit(c)); };
-  return joins(next_character(passage, before)) && joins(next_character(passage, at));
+  return joins(previous_character(passage, before)) && joins(next_character(passage, at));
 }
 
 std::vector<Span> places_of(std::string_view text, std::string_view passage) {

@@ -45,10 +45,6 @@ std::vector<std::uint32_t> first_equal_passages(const Dataset& dataset) {
   return first;
 }
 
-std::vector<bool> choose_passages(const Dataset& dataset, double share, std::uint64_t seed) {
-  return choose(dataset, share, seed, 0);
-}
-
 Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep) {
   Dataset part{.name = dataset.name};
   std::vector<bool> used(dataset.passages.size());
@@ -67,7 +63,7 @@ Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep) {
 }
 
 Dataset take_share(const Dataset& dataset, double share, std::uint64_t seed) {
-  return keep_passages(dataset, choose_passages(dataset, share, seed));
+  return keep_passages(dataset, choose(dataset, share, seed, 0));
 }
 
 Carved carve(const Dataset& dataset, double share, std::uint64_t seed) {

@@ -12,13 +12,10 @@ namespace outspan {
 // For each passage, the index of the first one with the same text.
 std::vector<std::uint32_t> first_equal_passages(const Dataset& dataset);
 
-// For each passage, whether it is among a seeded `share` of those that have questions (at least one).
-// With one seed, a larger share holds a smaller one.
-std::vector<bool> choose_passages(const Dataset& dataset, double share, std::uint64_t seed);
-
 // The questions marked in `keep`, and the passages that they use.
 Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep);
 
+// A seeded `share` of the passages that have questions (at least one). With one seed, a larger share holds a smaller.
 Dataset take_share(const Dataset& dataset, double share, std::uint64_t seed);
 
 struct Carved {

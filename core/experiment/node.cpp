@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/text/unicode.h"
+
 namespace outspan {
 namespace {
 
@@ -13,13 +15,8 @@ std::string below(const std::string& place, const std::string& key) {
 }  // namespace
 
 std::string plain_key(const std::string& key) {
-  const auto first = key.find_first_not_of(' ');
-  if (first == std::string::npos) return "";
-  std::string plain = key.substr(first, key.find_last_not_of(' ') + 1 - first);
-  for (char& letter : plain) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    if (letter == '-' || letter == ' ') letter = '_';
-  }
+  std::string plain = lowercase(trimmed(key));
+  std::ranges::replace_if(plain, [](char letter) { return letter == '-' || letter == ' '; }, '_');
   return plain;
 }
 

@@ -1,13 +1,10 @@
 // The train, predict and bench commands, as real processes.
 
-#include <sys/resource.h>
-
-#include <csignal>
-
 #include "core/base/hash.h"
 #include "core/base/random.h"
 #include "core/experiment/events.h"
 #include "core/experiment/settings.h"
+#include "tests/support/hardships.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"
@@ -131,14 +128,11 @@ class TrainTest : public QObject {
   void fullDiskIsExplainedAndLosesNothing() {
     const TempDir folder;
     QCOMPARE(run_outspan(train_command(folder / "roomy")).status, 0);
-    // The child inherits both: no file may reach a checkpoint's size, and trying is an error rather than a signal.
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    const rlimit tight{300'000, usual.rlim_max};
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &tight);
-    const Outcome failed = run_outspan(train_command(folder / "full"));
-    setrlimit(RLIMIT_FSIZE, &usual);
+    Outcome failed;
+    {
+      const FullDisk full(300'000);  // less than a checkpoint
+      failed = run_outspan(train_command(folder / "full"));
+    }
     QCOMPARE(failed.status, 1);
     VERIFY_CONTAINS(failed.err, "free some disk space");
     QCOMPARE(run_outspan(train_command(folder / "full")).status, 0);

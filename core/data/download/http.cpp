@@ -12,6 +12,7 @@
 #include "core/base/install.h"
 #include "core/base/interrupt.h"
 #include "core/data/download/environment.h"
+#include "core/text/unicode.h"
 
 namespace outspan::http {
 namespace {
@@ -88,9 +89,7 @@ class Transfer {
     reply.retry_after = std::chrono::seconds(info<curl_off_t>(CURLINFO_RETRY_AFTER));
     if (const char* target = info<char*>(CURLINFO_REDIRECT_URL)) reply.redirect = target;
     for (curl_header* header = nullptr; (header = curl_easy_nextheader(curl_.get(), CURLH_HEADER, -1, header));) {
-      std::string name = header->name;
-      std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-      reply.headers[name] = header->value;
+      reply.headers[lowercase(header->name)] = header->value;
     }
     return reply;
   }

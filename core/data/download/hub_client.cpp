@@ -1,10 +1,10 @@
 #include "core/data/download/hub_client.h"
 
-#include <algorithm>
 #include <charconv>
 
 #include "core/data/download/environment.h"
 #include "core/data/download/hub_cache.h"
+#include "core/text/unicode.h"
 
 namespace outspan {
 namespace {
@@ -85,8 +85,7 @@ HubAnswer HubClient::ask(const std::string& revision, const std::string& file, b
 }
 
 bool hub_is_offline() {
-  std::string value = environment("HF_HUB_OFFLINE").value_or("");
-  std::ranges::transform(value, value.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const std::string value = lowercase(environment("HF_HUB_OFFLINE").value_or(""));
   return value == "1" || value == "on" || value == "yes" || value == "true";
 }
 
