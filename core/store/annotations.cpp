@@ -1,7 +1,7 @@
 #include "core/store/annotations.h"
 
 #include "core/base/json.h"
-#include "core/store/database.h"
+#include "core/store/sql.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
@@ -30,18 +30,14 @@ std::unordered_map<Row, Marks> load_marks(const Workspace& workspace, const Comp
 }
 
 void save_marks(const Workspace& workspace, const Question& question, const Marks& marks) {
-  const bool any = marks.starred || !marks.tags.empty() || !marks.note.empty();
+  const std::string text(trimmed(question.text));
   workspace.database().write([&](SQLite::Database& database) {
-    SQLite::Statement change(database, any ? "REPLACE INTO annotations VALUES (?, ?, ?, ?, ?)"
-                                           : "DELETE FROM annotations WHERE question_id = ? AND question = ?");
-    change.bind(1, question.id);
-    change.bind(2, std::string(trimmed(question.text)));
-    if (any) {
-      change.bind(3, marks.starred ? 1 : 0);
-      change.bind(4, Json(marks.tags).dump());
-      change.bind(5, marks.note);
+    if (marks.starred || !marks.tags.empty() || !marks.note.empty()) {
+      execute(database, "REPLACE INTO annotations VALUES (?, ?, ?, ?, ?)", question.id, text, marks.starred,
+              Json(marks.tags).dump(), marks.note);
+    } else {
+      execute(database, "DELETE FROM annotations WHERE question_id = ? AND question = ?", question.id, text);
     }
-    change.exec();
   });
 }
 
@@ -56,11 +52,11 @@ std::map<std::string, std::string> saved_slices(const Workspace& workspace) {
 
 void save_slice(const Workspace& workspace, const std::string& name, const std::string& filter) {
   workspace.database().write([&](SQLite::Database& database) {
-    SQLite::Statement change(
-        database, filter.empty() ? "DELETE FROM slices WHERE name = ?" : "REPLACE INTO slices VALUES (?, ?)");
-    change.bind(1, name);
-    if (!filter.empty()) change.bind(2, filter);
-    change.exec();
+    if (filter.empty()) {
+      execute(database, "DELETE FROM slices WHERE name = ?", name);
+    } else {
+      execute(database, "REPLACE INTO slices VALUES (?, ?)", name, filter);
+    }
   });
 }
 

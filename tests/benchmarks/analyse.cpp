@@ -1,13 +1,12 @@
 // Times opening, filtering and analysing 100,000 questions × 10 models: analyse_benchmark FOLDER.
 // The first run makes the workspace in FOLDER; later runs measure.
 
-#include <sys/resource.h>
-
 #include <QApplication>
 #include <iostream>
 
 #include "core/base/clock.h"
 #include "tests/benchmarks/big_workspace.h"
+#include "tests/benchmarks/peak_memory.h"
 #include "ui/analyse/analyse_view.h"
 #include "ui/compare/compared.h"
 
@@ -62,7 +61,5 @@ int main(int argc, char** argv) {
     settle(session);
     report(strf("plot {} for 8 models", name), plotting);
   }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::cout << strf("{:7} MB  peak memory\n", usage.ru_maxrss / 1024);
+  std::cout << strf("{:>10}  peak memory\n", test::peak_memory());
 }

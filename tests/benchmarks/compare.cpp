@@ -1,16 +1,12 @@
-// Times Compare on 100,000 generated questions and 10 models, eight of them
-// shown.
-//   compare_benchmark FOLDER
-// The first run makes the workspace in FOLDER and ends. Later runs measure, so
-// that making it does not count as memory.
-
-#include <sys/resource.h>
+// Times Compare on 100,000 generated questions and 10 models, eight of them shown: compare_benchmark FOLDER.
+// The first run makes the workspace in FOLDER and ends, so that making it does not count as memory.
 
 #include <QApplication>
 #include <iostream>
 
 #include "core/base/clock.h"
 #include "tests/benchmarks/big_workspace.h"
+#include "tests/benchmarks/peak_memory.h"
 #include "ui/compare/compare_view.h"
 #include "ui/compare/compared.h"
 #include "ui/compare/question_list.h"
@@ -54,9 +50,7 @@ void measure(const Path& folder) {
   std::cout << strf("next question: median {:.1f} ms, slowest of {} {:.1f} ms\n", steps[steps.size() / 2], steps.size(),
                     steps.back());
 
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::cout << strf("peak memory: {}\n", size_text(1024.0 * static_cast<double>(usage.ru_maxrss)));
+  std::cout << strf("peak memory: {}\n", test::peak_memory());
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 // data_benchmark augment DATA               times word-level augmentation, from reading to writing
 // data_benchmark grow DATA QUESTIONS FILE   repeats DATA, with distinct passages, up to a number of questions
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -12,16 +11,11 @@
 #include "core/data/read.h"
 #include "core/data/windows.h"
 #include "core/data/write.h"
+#include "tests/benchmarks/peak_memory.h"
 
 using namespace outspan;
 
 namespace {
-
-std::string peak_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return size_text(1024.0 * static_cast<double>(usage.ru_maxrss));
-}
 
 void ready(const Path& data, const Path& model) {
   const WordPiece tokenizer = WordPiece::load(model);
@@ -30,7 +24,7 @@ void ready(const Path& data, const Path& model) {
   const double reading = watch.seconds();
   const Windows windows(dataset, tokenizer, {}, Windows::Use::training);
   std::cout << strf("{} questions, {} windows: read in {:.3f} s, ready in {:.3f} s, peak memory {}\n",
-                    dataset.questions.size(), windows.size(), reading, watch.seconds(), peak_memory());
+                    dataset.questions.size(), windows.size(), reading, watch.seconds(), test::peak_memory());
 }
 
 void augment(const Path& data) {
