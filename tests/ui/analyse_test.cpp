@@ -1,6 +1,9 @@
 #include <QAbstractItemModelTester>
+#include <QInputDialog>
 #include <QListWidget>
+#include <QMenu>
 #include <QSignalSpy>
+#include <QToolButton>
 
 #include "core/store/annotations.h"
 #include "core/store/imports.h"
@@ -118,6 +121,30 @@ class AnalyseTest : public QObject {
     QTest::keyClick(&table, Qt::Key_Right);
     QTest::keyClick(&table, Qt::Key_Return);
     QCOMPARE(window.compared.rows(), Rows{5});
+  }
+
+  void slicesPageFollowsTheSavingOfASliceAndItsUndoing() {
+    AnalyseWindow window;
+    window.compared.set_filter("A.wrong or A.partial");
+    window.turn_to(Page::slices);
+    const auto plotted = [&] { return window.text("lower").find("mine,only 4,") != std::string::npos; };
+    for (QToolButton* button : window.view.findChildren<QToolButton*>()) {
+      if (button->accessibleName() == "Slices") button->click();
+    }
+    auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+    QVERIFY(menu);
+    menu->close();
+    menu->actions().at(1)->trigger();
+    window.view.findChild<QInputDialog*>()->setTextValue("mine");
+    window.view.findChild<QInputDialog*>()->accept();
+    QTRY_VERIFY(plotted());
+
+    window.view.activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(&window.view));
+    window.view.setFocus();
+    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Z, Qt::ControlModifier);
+    QTRY_VERIFY(!plotted());
+    QVERIFY(saved_slices(window.session.workspace()).empty());
   }
 
   void tickingModelsScoresTheirVote() {

@@ -71,6 +71,15 @@ struct Window {
     for (const std::size_t model : compared.shown()) names.push_back(compared.comparison().model(model).name);
     return names;
   }
+  // Opens the menu of a model's chip.
+  void click_chip(int place) const {
+    QTest::mouseClick(view.findChildren<QAbstractButton*>("chip").at(place), Qt::LeftButton);
+  }
+  // Until the dialog that was just answered has gone, and its change is shown.
+  void finish() const {
+    settle();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  }
   QStringList marks_in_row(int row) const {
     QStringList marks;
     const QAbstractItemModel& model = *list().model();
@@ -100,6 +109,23 @@ void choose_in_menu(const QStringList& captions) {
     top->close();
     (*found)->trigger();
   }
+}
+
+void rename_chip(const Window& window, int place, const QString& name) {
+  window.click_chip(place);
+  choose_in_menu({"Rename…"});
+  window.find<QInputDialog>().setTextValue(name);
+  window.find<QInputDialog>().accept();
+  window.finish();
+}
+
+void remove_chip(const Window& window, int place, const QString& answer) {
+  window.click_chip(place);
+  choose_in_menu({"Remove from workspace…"});
+  for (QAbstractButton* button : window.find<QMessageBox>().buttons()) {
+    if (button->text().remove('&') == answer) button->click();
+  }
+  window.finish();
 }
 
 }  // namespace
@@ -187,7 +213,7 @@ class CompareTest : public QObject {
 
   void threeClicksListWhereOneModelBeatsAnother() {
     const Window window(workspace());
-    QTest::mouseClick(window.view.findChildren<QAbstractButton*>("chip").at(1), Qt::LeftButton);
+    window.click_chip(1);
     choose_in_menu({"Right where another is not", "baseline"});
     QCOMPARE(window.find<QLineEdit>("filter").text(), "augmented.correct and not baseline.correct");
     QCOMPARE(window.list().listed(), Rows({1}));
@@ -297,6 +323,48 @@ class CompareTest : public QObject {
     QCOMPARE(window.marks_in_row(2).front(), "No prediction");
   }
 
+  void renamedImportKeepsItsMarkAndTakesNoOtherModelsNameOrMark() {
+    import_into(Workspace::open(workspace()),
+                folder_->write("far.csv", "id,question,context,answer,far\nf1,Who?,Ann.,Ann,Ann\n"));
+    Window window(workspace());
+    const auto letter = [&](const std::string& name) { return window.session.marks().of(name).letter(); };
+    QCOMPARE(letter("other"), "C");
+    QCOMPARE(letter("far"), "D");
+
+    rename_chip(window, 2, " R&D <b> ");
+    QCOMPARE(window.shown(), Names({"baseline", "augmented", "R&D <b>"}));
+    QCOMPARE(letter("R&D <b>"), "C");
+
+    rename_chip(window, 2, "baseline");
+    VERIFY_CONTAINS(window.find<QMessageBox>().text().toStdString(), "is called 'baseline'");
+    window.find<QMessageBox>().close();
+    QCOMPARE(window.shown(), Names({"baseline", "augmented", "R&D <b>"}));
+    QCOMPARE(letter("baseline"), "A");
+
+    rename_chip(window, 2, "far");
+    QCOMPARE(window.shown().back(), "far");
+    QCOMPARE(letter("far"), "D");
+    rename_chip(window, 2, "near");
+    QCOMPARE(letter("far"), "D");
+  }
+
+  void importsAreRemovedDownToTheLastAndTheirMarksStay() {
+    Window window(workspace());
+    window.press("J S");
+    window.compared.set_filter("other.wrong");
+    remove_chip(window, 2, "Cancel");
+    QCOMPARE(window.shown().size(), 3);
+    remove_chip(window, 2, "Remove");
+    QCOMPARE(window.shown(), Names({"baseline", "augmented"}));
+    QCOMPARE(window.list().listed().size(), 4);
+    for (int left = 2; left > 0; --left) remove_chip(window, 0, "Remove");
+    QVERIFY(window.shown().empty() && !window.list().isVisible());
+
+    import_into(window.session.workspace(), *folder_ / "wide.csv");
+    QTRY_COMPARE_WITH_TIMEOUT(window.shown().size(), 3, 60'000);
+    QVERIFY(window.compared.marks(1).starred);
+  }
+
   void exportWritesTheListedQuestionsOrAWholeSubmission() {
     Window window(workspace());
     window.compared.show_models({1});
@@ -306,8 +374,7 @@ class CompareTest : public QObject {
       auto& formats = window.find<QComboBox>("format");
       formats.setCurrentIndex(formats.findText(format, Qt::MatchStartsWith));
       window.find<ExportDialog>().save(*folder_ / name);
-      window.settle();
-      QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+      window.finish();
       return read_file(*folder_ / name);
     };
     const std::string table = exported("LaTeX", "table.tex");

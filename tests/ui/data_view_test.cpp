@@ -1,6 +1,8 @@
 #include "ui/data/data_view.h"
 
 #include <QAbstractItemModelTester>
+#include <QDropEvent>
+#include <QMimeData>
 
 #include "core/base/hash.h"
 #include "core/base/install.h"
@@ -34,6 +36,19 @@ struct Data : Shown<DataView> {
   void open(const std::vector<Path>& paths) {
     view.open(paths);
     settle();
+  }
+  // Through the window, as a desktop delivers it, with a move proposed. Returns the action that its source is told of.
+  Qt::DropAction drop(const QUrl& url, const QWidget& onto, Qt::DropActions offered = Qt::CopyAction | Qt::MoveAction) {
+    QMimeData dragged;
+    dragged.setUrls({url});
+    const QPoint place = onto.mapTo(&view, onto.rect().center());
+    QDragEnterEvent enter(place, offered, &dragged, Qt::LeftButton, Qt::ShiftModifier);
+    QApplication::sendEvent(view.windowHandle(), &enter);
+    if (!enter.isAccepted()) return Qt::IgnoreAction;
+    QDropEvent release(place, offered, &dragged, Qt::LeftButton, Qt::ShiftModifier);
+    QApplication::sendEvent(view.windowHandle(), &release);
+    settle();
+    return release.isAccepted() ? release.dropAction() : Qt::IgnoreAction;
   }
   QStringList row(int index) const {
     const auto& table = find<QTableWidget>();
@@ -115,6 +130,28 @@ class DataViewTest : public QObject {
     data.find<QTableWidget>().selectAll();
     data.click("Close");
     QVERIFY(data.session.data().empty());
+  }
+
+  void droppedFilesOpenWhereverTheyLandAndAreNeverMoved() {
+    Data data;
+    const auto file = [&](const std::string& name) {
+      return QUrl::fromLocalFile(qs(data.folder.write(name, squad({lamp}, 0)).string()));
+    };
+    QCOMPARE(data.drop(file("é #1 100%.json"), data.view), Qt::CopyAction);
+    QCOMPARE(data.row(0).front(), "é #1 100%");
+    QCOMPARE(data.drop(file("b.json"), data.find<QTableWidget>()), Qt::CopyAction);
+    QCOMPARE(data.drop(file("c.json"), data.find<QTextEdit>("original")), Qt::CopyAction);
+    data.find<QTabWidget>().setCurrentIndex(1);
+    QCOMPARE(data.drop(file("d.json"), data.find<QGraphicsView>()), Qt::CopyAction);
+    QCOMPARE(data.drop(file("e.json"), data.view, Qt::MoveAction), Qt::IgnoreAction);
+    QCOMPARE(data.drop(QUrl("about:blank"), data.view), Qt::IgnoreAction);
+    QCOMPARE(data.find<QTableWidget>().rowCount(), 4);
+  }
+
+  void wordsAreCountedAsFiltersCountThem() {
+    Data data;
+    data.open({data.folder.write("train.json", squad({"Oban\u00a0is\u3000a port."}, 0))});
+    QCOMPARE(data.row(0).at(6), "4");
   }
 
   void unreadableFileIsNamedAndTheRestStillOpen() {

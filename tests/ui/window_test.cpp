@@ -168,6 +168,26 @@ class WindowTest : public QObject {
     WAIT_UNTIL(window.state() == "Done");
   }
 
+  void longLogGrowsWithoutMovingItsReader() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    std::string lines;
+    for (int line = 0; line < 3000; ++line) lines += strf("{:50}\n", line);
+    const Path file = folder.write("runs/1/log", lines);
+    Sitting window(folder.path());
+    const QPlainTextEdit& log = *window.show_view(View::queue).findChild<QPlainTextEdit*>();
+    WAIT_UNTIL(log.toPlainText().endsWith("2999"));
+    log.verticalScrollBar()->setValue(100);
+    const QString before = log.toPlainText();
+
+    const std::string news = std::string(80, 'x') + "\nDone.";
+    append_file(file, news + "\n");
+    Q_EMIT window.session().runs_changed();
+    WAIT_UNTIL(log.toPlainText().endsWith("Done."));
+    QCOMPARE(log.verticalScrollBar()->value(), 100);
+    QVERIFY(log.toPlainText() == before + "\n" + qs(news));
+  }
+
   void launchThatCannotBePlannedSaysWhy() {
     const WorkFolder folder;
     Sitting window(folder.path());
@@ -190,11 +210,12 @@ class WindowTest : public QObject {
     Q_EMIT window.session().results_changed();
     QCOMPARE(window.cell(View::results, 2, 0), "baseline");
 
-    for (const char* name : {"t.md", "t.csv", "t.tex"}) {
+    for (const char* name : {"t.md", "t.csv", "upper.CSV", "t.tex"}) {
       static_cast<ResultsView&>(window.show_view(View::results)).export_table(folder / name);
       WAIT_UNTIL(!window.busy());
       VERIFY_CONTAINS(read_file(folder / name), "20.00");
     }
+    QCOMPARE(read_file(folder / "upper.CSV"), read_file(folder / "t.csv"));
   }
 
   void marksFollowThePlanWhicheverModelIsAskedForFirst() {

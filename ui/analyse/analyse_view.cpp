@@ -75,7 +75,8 @@ AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
       upper_(new SheetCard),
       lower_(new SheetCard),
       background_(this) {
-  auto* filter = new FilterBar(compared, *new Annotator(compared, this));
+  auto* annotator = new Annotator(compared, this);
+  auto* filter = new FilterBar(compared, *annotator);
   auto* header = new QWidget;
   header->setObjectName("header");
   auto* top = new QVBoxLayout(header);
@@ -92,6 +93,10 @@ AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
   setFocusProxy(tabs_);
 
   new QShortcut(QKeySequence::Find, this, filter, &FilterBar::focus_filter, Qt::WidgetWithChildrenShortcut);
+  new QShortcut(QKeySequence::Undo, this, annotator, &QUndoStack::undo, Qt::WidgetWithChildrenShortcut);
+  new QShortcut(QKeySequence("Ctrl+Shift+Z"), this, annotator, &QUndoStack::redo, Qt::WidgetWithChildrenShortcut);
+  // Saved slices are plotted. The stack also signals as it is destroyed, when this view is already gone.
+  connect(annotator, &QUndoStack::indexChanged, this, &AnalyseView::refresh, Qt::QueuedConnection);
   connect(&compared, &Compared::models_changed, this, &AnalyseView::fill_pair);
   connect(&compared, &Compared::changed, this, &AnalyseView::refresh);
   connect(&compared, &Compared::loading_changed, this, [this] {

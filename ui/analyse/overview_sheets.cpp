@@ -2,6 +2,7 @@
 
 #include "core/analysis/slices.h"
 #include "ui/analyse/sheets.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 
 namespace outspan {
@@ -34,11 +35,10 @@ std::vector<SheetCell> difference_row(const Analysed& in, std::size_t model) {
 void add_group(std::vector<SheetCell>& row, const Analysed& in, const Slice& group, std::size_t total,
                std::size_t largest) {
   const auto size = static_cast<double>(group.rows.size());
-  const QLocale english(QLocale::English);
   row.push_back({.shape = Shape::bar, .text = grouped(group.rows.size()), .fill = size / static_cast<double>(largest)});
   row.push_back({.shape = Shape::number, .text = qs(strf("{:.1f}%", 100 * size / static_cast<double>(total)))});
   row.push_back({.shape = Shape::number,
-                 .text = english.toString(mean_passage_length(in.comparison, group.rows), 'f', 2),
+                 .text = grouped(mean_passage_length(in.comparison, group.rows), 2),
                  .faint = group.small()});
   for (SheetCell& cell : row) {
     cell.filter = group.filter;
@@ -87,8 +87,7 @@ Sheet patterns_sheet(const Analysed& in) {
   Sheet sheet{QString("Who gets which questions right") + (in.rightness == Rightness::verbatim ? ", verbatim" : ""),
               QString("Each row holds the questions that exactly the dotted models get right. Over all %1, the mean "
                       "passage has %2 characters.")
-                  .arg(grouped(all.rows.size()),
-                       QLocale(QLocale::English).toString(mean_passage_length(in.comparison, all.rows), 'f', 2))};
+                  .arg(grouped(all.rows.size()), grouped(mean_passage_length(in.comparison, all.rows), 2))};
   for (const std::size_t model : in.shown()) sheet.columns.push_back(in.model_column(model, 1));
   sheet.columns.insert(sheet.columns.end(), {{"Questions", 4}, {"Share"}, {"Mean passage length"}});
   sheet.striped = true;

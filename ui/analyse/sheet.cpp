@@ -1,7 +1,6 @@
 #include "ui/analyse/sheet.h"
 
-#include <QLocale>
-
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 
 namespace outspan {
@@ -12,10 +11,6 @@ QString signed_points(double points) {
 }
 
 }  // namespace
-
-QString grouped(std::size_t count) {
-  return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
-}
 
 SheetCell label_cell(const QString& text, std::optional<std::string> filter) {
   return {.text = text, .filter = std::move(filter), .tip = text};

@@ -51,9 +51,6 @@ SheetCell percent_bar(double percent, std::string filter, std::optional<ModelMar
 // One measure of a difference, with the sample and the wins and losses in its tooltip.
 SheetCell interval_cell(const Difference& difference, const Interval& interval, std::string filter);
 
-// "12,345".
-QString grouped(std::size_t count);
-
 TextTable sheet_table(const Sheet& sheet);
 
 }  // namespace outspan

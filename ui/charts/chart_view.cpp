@@ -5,7 +5,7 @@
 
 #include "ui/charts/figure_file.h"
 #include "ui/charts/figure_scene.h"
-#include "ui/charts/ticks.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/theme/numbers.h"
+
 namespace outspan {
 
 std::vector<Tick> linear_ticks(Extent range, double room, double least_step) {
@@ -29,12 +31,6 @@ std::vector<Tick> log_ticks(Extent range, double room) {
     }
   }
   return ticks;
-}
-
-QString number_text(double value, int digits) {
-  if (value == 0 || std::abs(value) >= 0.00999) return QString::number(value, 'g', digits);
-  const QStringList parts = QString::number(value, 'e', digits - 1).split('e');
-  return QString::number(parts[0].toDouble(), 'g', digits) + "e" + QString::number(parts[1].toInt());
 }
 
 }  // namespace outspan

@@ -17,7 +17,4 @@ std::vector<Tick> linear_ticks(Extent range, double room, double least_step = 0)
 // For an axis of base-10 logarithms: powers of ten, and multiples of them where there is room.
 std::vector<Tick> log_ticks(Extent range, double room);
 
-// "0.25", "12000", "3e-5".
-QString number_text(double value, int digits = 6);
-
 }  // namespace outspan

@@ -13,13 +13,14 @@
 #include "ui/compare/export_dialog.h"
 #include "ui/compare/filter_bar.h"
 #include "ui/compare/import_dialog.h"
-#include "ui/compare/menu_button.h"
 #include "ui/compare/notes_bar.h"
 #include "ui/compare/passage_view.h"
 #include "ui/compare/picker.h"
 #include "ui/compare/question_list.h"
 #include "ui/compare/reader.h"
 #include "ui/compare/step_slider.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 
@@ -29,11 +30,10 @@ namespace {
 QString summary_of(const Compared& compared) {
   const Comparison& comparison = compared.comparison();
   const Rows& rows = compared.rows();
-  const QLocale english(QLocale::English);
   QString text = counted(comparison.size(), "question");
-  if (rows.size() < comparison.size()) text.prepend(english.toString(static_cast<qulonglong>(rows.size())) + " of ");
+  if (rows.size() < comparison.size()) text.prepend(grouped(rows.size()) + " of ");
   if (rows.empty()) return text;
-  text += "\nMean passage length " + english.toString(mean_passage_length(comparison, rows), 'f', 2);
+  text += "\nMean passage length " + grouped(mean_passage_length(comparison, rows), 2);
   if (!comparison.labelled() && compared.shown().size() > 1) {
     const auto agreed = std::ranges::count_if(rows, [&](Row row) { return comparison.agree(compared.shown(), row); });
     text += qs(strf("\nNo labels; all agree on {:.1f}%", 100.0 * agreed / rows.size()));

@@ -14,9 +14,9 @@
 #include "ui/compare/annotator.h"
 #include "ui/compare/compared.h"
 #include "ui/compare/filter_menus.h"
-#include "ui/compare/menu_button.h"
 #include "ui/compare/verdict.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

@@ -12,18 +12,12 @@
 
 #include "ui/compare/compared.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {
-
-QPushButton* side_button(const QString& caption, const std::function<void()>& action) {
-  auto* button = new QPushButton(caption);
-  button->setAutoDefault(false);
-  QObject::connect(button, &QPushButton::clicked, button, action);
-  return button;
-}
 
 QString report_of(const PendingImport& pending) {
   QStringList lines = qs_list(pending.warnings);
@@ -105,18 +99,18 @@ QLayout* ImportDialog::make_form() {
   auto* grid = new QGridLayout;
   grid->addWidget(plain_label("Predictions"), 0, 0, Qt::AlignTop);
   grid->addWidget(files_, 0, 1);
-  grid->addWidget(side_button("Add…", [this] { add_files({}); }), 0, 2, Qt::AlignTop);
+  grid->addWidget(button("Add…", [this] { add_files({}); }), 0, 2, Qt::AlignTop);
   const auto remove = [this] {
     delete files_->currentItem();
     check();
   };
-  grid->addWidget(side_button("Remove", remove), 0, 3, Qt::AlignTop);
+  grid->addWidget(button("Remove", remove), 0, 3, Qt::AlignTop);
   grid->addWidget(plain_label("Questions"), 1, 0);
   grid->addWidget(source_, 1, 1);
   const auto use = [this](const std::vector<Path>& paths) { use_data(paths); };
   const auto use_folder = [this](const Path& folder) { use_data({folder}); };
-  grid->addWidget(side_button("Files…", [=, this] { ask_files(this, "Questions", {}, use); }), 1, 2);
-  grid->addWidget(side_button("Folder…", [=, this] { ask_folder(this, "Questions", use_folder); }), 1, 3);
+  grid->addWidget(button("Files…", [=, this] { ask_files(this, "Questions", {}, use); }), 1, 2);
+  grid->addWidget(button("Folder…", [=, this] { ask_folder(this, "Questions", use_folder); }), 1, 3);
   grid->addWidget(plain_label("Call them"), 2, 0);
   grid->addWidget(split_, 2, 1);
   return grid;

@@ -4,16 +4,12 @@
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QListWidget>
-#include <QMenu>
 #include <QToolButton>
 
-#include "core/store/imports.h"
 #include "ui/compare/compared.h"
-#include "ui/compare/filter_menus.h"
 #include "ui/compare/model_chip.h"
-#include "ui/shell/dialogs.h"
+#include "ui/compare/model_menu.h"
 #include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {
@@ -33,42 +29,6 @@ QString scores_text(const Compared& compared, std::size_t model) {
     agreeing += std::ranges::count_if(compared.rows(), [&](Row row) { return comparison.agree(pair, row); });
   }
   return qs(strf("agrees {:.1f}%", 100 * agreeing / ((compared.shown().size() - 1) * compared.rows().size())));
-}
-
-void add_import_actions(QMenu& menu, QWidget* parent, Session& session, const StoredModel& model) {
-  menu.addAction("Rename…", parent, [parent, &session, model] {
-    ask_text(parent, "Rename imported model", "Name:", qs(model.name), [&session, model](const QString& text) {
-      const std::string name = text.toStdString();
-      session.change([workspace = session.workspace(), model, name] { rename_import(workspace, model.id, name); },
-                     [&session, model, name] { session.marks().rename(model.name, name); });
-    });
-  });
-  menu.addAction("Remove from workspace…", parent, [parent, &session, model] {
-    confirm(parent, qs(strf("Remove {}? Its original file, and your stars and notes, stay.", model.name)), "Remove",
-            [&session, id = model.id] {
-              session.change([workspace = session.workspace(), id] { remove_import(workspace, id); });
-            });
-  });
-}
-
-void open_model_menu(QWidget* parent, QPoint place, Compared& compared, std::size_t model) {
-  auto* menu = new QMenu(parent);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
-  // Its items hold indexes of models, which a new comparison would not share.
-  QObject::connect(&compared, &Compared::models_changed, menu, &QMenu::close);
-  add_model_filters(*menu, compared, model);
-  menu->addSeparator();
-  QAction* hide = menu->addAction("Hide", &compared, [&compared, model] {
-    Models shown = compared.shown();
-    std::erase(shown, model);
-    compared.show_models(shown);
-  });
-  hide->setEnabled(compared.shown().size() > 1);
-  const StoredModel* stored = compared.stored(model);
-  if (stored && stored->source == StoredModel::Source::import) {
-    add_import_actions(*menu, parent, compared.session(), *stored);
-  }
-  menu->popup(place);
 }
 
 // A drop-down list that stays open while models are ticked.

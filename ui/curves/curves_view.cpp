@@ -9,9 +9,9 @@
 #include <QStackedWidget>
 
 #include "ui/charts/chart_view.h"
-#include "ui/charts/ticks.h"
 #include "ui/curves/stage_picker.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

@@ -13,6 +13,7 @@
 #include "core/experiment/field_json.h"
 #include "ui/launch/editors.h"
 #include "ui/launch/form.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

@@ -7,7 +7,7 @@
 
 #include "ui/data/augment_preview.h"
 #include "ui/data/rows_model.h"
-#include "ui/launch/editors.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

@@ -12,8 +12,8 @@
 #include "ui/data/findings.h"
 #include "ui/data/mrqa_bar.h"
 #include "ui/data/roles.h"
-#include "ui/launch/editors.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 
@@ -26,6 +26,12 @@ std::vector<Path> dropped_paths(const QDropEvent& event) {
     if (url.isLocalFile()) paths.emplace_back(url.toLocalFile().toStdString());
   }
   return paths;
+}
+
+// Whatever was proposed: to accept a move would tell the file manager that it may remove the originals.
+void accept_as_copy(QDropEvent& event) {
+  event.setDropAction(Qt::CopyAction);
+  event.setAccepted(event.dropAction() == Qt::CopyAction);
 }
 
 }  // namespace
@@ -171,10 +177,11 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
 }
 
 void DataView::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_paths(*event).empty()) event->acceptProposedAction();
+  if (!dropped_paths(*event).empty()) accept_as_copy(*event);
 }
 
 void DataView::dropEvent(QDropEvent* event) {
+  accept_as_copy(*event);
   open(dropped_paths(*event));
 }
 

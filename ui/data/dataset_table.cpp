@@ -1,10 +1,10 @@
 #include "ui/data/dataset_table.h"
 
 #include <QHeaderView>
-#include <QLocale>
 
 #include "ui/data/roles.h"
-#include "ui/launch/editors.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 
 namespace outspan {
@@ -13,7 +13,7 @@ namespace {
 constexpr int role_column = 1;
 
 QString count_text(std::size_t count) {
-  return count == 0 ? "–" : QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+  return count == 0 ? "–" : grouped(count);
 }
 
 QString median_text(const std::vector<int>& sorted) {

@@ -4,12 +4,24 @@
 #include <algorithm>
 #include <set>
 
-#include "ui/data/survey.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 
 namespace outspan {
 namespace {
+
+// The runs of characters between spaces.
+std::vector<Span> blank_separated(std::string_view text) {
+  std::vector<Span> words;
+  bool inside = false;
+  for (std::uint32_t i = 0; i < text.size(); ++i) {
+    const bool letter = static_cast<unsigned char>(text[i]) > ' ';
+    if (letter && !inside) words.push_back({i, i});
+    if (letter) words.back().end = i + 1;
+    inside = letter;
+  }
+  return words;
+}
 
 // Translucent, so that it suits either theme.
 QColor wash(QColor color) {

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "ui/launch/editors.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

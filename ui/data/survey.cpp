@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/analysis/comparison.h"
 #include "core/data/download/mrqa.h"
 #include "ui/data/roles.h"
 
@@ -12,11 +13,10 @@ namespace {
 
 Lengths lengths_of(const Dataset& dataset) {
   Lengths lengths;
-  const auto words = [](const std::string& text) { return static_cast<int>(blank_separated(text).size()); };
-  for (const Passage& passage : dataset.passages) lengths.passages.push_back(words(passage.text));
+  for (const Passage& passage : dataset.passages) lengths.passages.push_back(count_words(passage.text));
   for (const Question& question : dataset.questions) {
-    lengths.questions.push_back(words(question.text));
-    if (!question.answers.empty()) lengths.answers.push_back(words(question.answers.front().text));
+    lengths.questions.push_back(count_words(question.text));
+    if (!question.answers.empty()) lengths.answers.push_back(count_words(question.answers.front().text));
   }
   for (std::vector<int>* list : {&lengths.passages, &lengths.questions, &lengths.answers}) std::ranges::sort(*list);
   return lengths;
@@ -82,18 +82,6 @@ DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier) {
   });
   find_shared(survey);
   return survey;
-}
-
-std::vector<Span> blank_separated(std::string_view text) {
-  std::vector<Span> words;
-  bool inside = false;
-  for (std::uint32_t i = 0; i < text.size(); ++i) {
-    const bool letter = static_cast<unsigned char>(text[i]) > ' ';
-    if (letter && !inside) words.push_back({i, i});
-    if (letter) words.back().end = i + 1;
-    inside = letter;
-  }
-  return words;
 }
 
 }  // namespace outspan

@@ -50,7 +50,4 @@ struct DataSurvey {
 // Files that `earlier` has read, and that have not changed, are not read again.
 DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier);
 
-// The runs of characters between spaces.
-std::vector<Span> blank_separated(std::string_view text);
-
 }  // namespace outspan

@@ -9,9 +9,9 @@
 #include <QStyle>
 #include <QTimer>
 
-#include "ui/launch/editors.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/pages.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 
 namespace outspan {

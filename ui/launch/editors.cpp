@@ -4,20 +4,14 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QWheelEvent>
 
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {
-
-// The wheel scrolls the form past it, where a plain combo box would change a setting unnoticed.
-class ChoiceBox : public QComboBox {
- protected:
-  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
 
 template <class Widget>
 Widget* named_after(const Place& place, Widget* widget) {
@@ -57,16 +51,6 @@ QWidget* value_editor(Draft& draft, const Place& place, const QString& placehold
     show_count(draft.at(place));
   });
   return row;
-}
-
-QComboBox* choice_box(const Names& choices) {
-  auto* box = new ChoiceBox;
-  box->setFocusPolicy(Qt::StrongFocus);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->setMinimumContentsLength(8);
-  box->setMaxVisibleItems(20);
-  box->addItems(qs_list(choices));
-  return box;
 }
 
 QComboBox* choice_editor(Draft& draft, const Place& place, const Names& choices, const QString& fallback,
@@ -148,22 +132,6 @@ QWidget* model_editor(Draft& draft, const Place& place, const Names& earlier) {
                      ask_folder(box, "Choose a model's folder",
                                 [box](const Path& folder) { box->setCurrentText(qs(folder.string())); });
                    })});
-}
-
-QPushButton* button(const QString& caption, const std::function<void()>& action) {
-  auto* made = new QPushButton(caption);
-  made->setObjectName(caption);
-  QObject::connect(made, &QPushButton::clicked, made, action);
-  return made;
-}
-
-QWidget* in_a_row(const std::vector<QWidget*>& widgets) {
-  auto* row = new QWidget;
-  auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins({});
-  for (QWidget* widget : widgets) layout->addWidget(widget, widget == widgets.front() ? 1 : 0);
-  row->setFocusProxy(widgets.front());
-  return row;
 }
 
 }  // namespace outspan

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <QComboBox>
-#include <functional>
 
 #include "ui/launch/draft.h"
 #include "ui/launch/setting.h"
 
 class QCheckBox;
 class QLineEdit;
-class QPushButton;
 
 // Widgets that each edit one place of a draft, and have that place as their object name. An empty one removes its key.
 
@@ -33,13 +31,5 @@ QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Nam
 
 // An earlier model, a Hub name or a folder.
 QWidget* model_editor(Draft& draft, const Place& place, const Names& earlier);
-
-// A combo box for a page that scrolls.
-QComboBox* choice_box(const Names& choices);
-
-QPushButton* button(const QString& caption, const std::function<void()>& action);
-
-// The first widget takes the spare width.
-QWidget* in_a_row(const std::vector<QWidget*>& widgets);
 
 }  // namespace outspan

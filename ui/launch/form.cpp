@@ -5,6 +5,7 @@
 #include <QToolButton>
 
 #include "ui/launch/editors.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/theme.h"
 #include "ui/theme/widgets.h"

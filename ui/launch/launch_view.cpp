@@ -9,12 +9,12 @@
 
 #include "core/base/hash.h"
 #include "core/store/queue.h"
-#include "ui/charts/ticks.h"
 #include "ui/launch/draft_editor.h"
-#include "ui/launch/editors.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/start_panel.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 
@@ -31,6 +31,10 @@ void add_recipes(QMenu& menu, LaunchView& view) {
     QMenu* parent = names.size() > 2 ? menu.addMenu(qs(family)) : &menu;
     for (const std::string& name : names) parent->addAction(qs(name), &view, [&view, name] { view.open_recipe(name); });
   }
+}
+
+void write_draft(const Draft& draft, const Path& file) {
+  write_json(file, with_absolute_paths(draft.for_saving(), fs::current_path()));
 }
 
 }  // namespace
@@ -209,7 +213,7 @@ void LaunchView::save() {
 
 void LaunchView::save_as(const Path& file) {
   editor_->commit();
-  if (!attempt(this, [&] { write_json(file, with_absolute_paths(draft_.for_saving(), fs::current_path())); })) return;
+  if (!attempt(this, [&] { write_draft(draft_, file); })) return;
   saved_file_ = fs::absolute(file);
   saved_document_ = draft_.document();
   show_command();
@@ -257,8 +261,7 @@ void LaunchView::show_command() {
 void LaunchView::copy_command() {
   editor_->commit();
   const Path file = command_file();
-  const auto write = [&] { write_json(file, with_absolute_paths(draft_.for_saving(), fs::current_path())); };
-  if (file != saved_file_ && !attempt(this, write)) return;
+  if (file != saved_file_ && !attempt(this, [&] { write_draft(draft_, file); })) return;
   QGuiApplication::clipboard()->setText(qs(run_command(file, session_.workspace(), panel_->placement())));
   session_.notify("Copied the command; its experiment is " + qs(file.string()));
 }

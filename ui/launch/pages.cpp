@@ -10,6 +10,7 @@
 #include "ui/launch/editors.h"
 #include "ui/launch/edits.h"
 #include "ui/shell/dialogs.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

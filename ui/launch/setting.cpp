@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/experiment/field_json.h"
-#include "ui/charts/ticks.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/text.h"
 
 namespace outspan {

@@ -7,6 +7,7 @@
 #include "ui/launch/editors.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/pages.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 
 namespace outspan {

@@ -12,7 +12,7 @@
 #include <QSpinBox>
 #include <QTreeWidget>
 
-#include "ui/launch/editors.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/text.h"
 #include "ui/theme/widgets.h"
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ui/shell/captions.h"
+#include "ui/theme/numbers.h"
 #include "ui/theme/theme.h"
 
 namespace outspan {
@@ -51,11 +52,10 @@ QVariant JobModel::data(const QModelIndex& index, int role) const {
   const StepProgress& figures = row.figures;
   if (role == share_role) return figures.share;
   if (role == Qt::ForegroundRole) return column == state || column == progress ? color_of(figures.status) : QVariant();
-  const QStringList texts{
-      row.name,           row.state,
-      row.progress,       figures.tokens_per_s > 0 ? QLocale().toString(qRound64(figures.tokens_per_s)) : "",
-      time_text(figures), figures.memory > 0 ? qs(size_text(figures.memory)) : "",
-      qs(figures.device)};
+  const QStringList texts{row.name,           row.state,
+                          row.progress,       figures.tokens_per_s > 0 ? grouped(figures.tokens_per_s, 0) : "",
+                          time_text(figures), figures.memory > 0 ? qs(size_text(figures.memory)) : "",
+                          qs(figures.device)};
   if (role == Qt::DisplayRole) return texts[column];
   const QString tip = figures.failure.empty() ? texts[column] : qs(figures.failure);
   return tip.isEmpty() ? QVariant() : plain_tip(tip);

@@ -173,9 +173,13 @@ void QueueView::follow_step(const Run& run) {
 
 // It follows the end, unless the user has scrolled back.
 void QueueView::show_log(const QString& text) {
-  const QString shown = log_->toPlainText();
-  if (text == shown) return;
-  if (!shown.isEmpty() && text.startsWith(shown + '\n')) return log_->appendPlainText(text.mid(shown.size() + 1));
+  // `text` is the log's tail, so once the log is long it no longer starts with what is shown.
+  const QString end = log_->toPlainText().right(2000);
+  if (!end.isEmpty()) {
+    if (text.endsWith(end)) return;
+    const qsizetype at = text.lastIndexOf(end + '\n');
+    if (at >= 0) return log_->appendPlainText(text.mid(at + end.size() + 1));
+  }
   log_->setPlainText(text);
   log_->moveCursor(QTextCursor::End);
 }

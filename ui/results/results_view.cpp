@@ -10,6 +10,7 @@
 #include <ranges>
 
 #include "core/store/disk.h"
+#include "core/text/unicode.h"
 #include "ui/queue/run_actions.h"
 #include "ui/results/ensemble_card.h"
 #include "ui/results/results_table.h"
@@ -261,7 +262,7 @@ void ResultsView::export_table(const Path& file) {
       if (line.reference.empty() || line.difference) continue;
       line.difference = difference_from(workspace, entry.reference, entry.scores);
     }
-    write_table(file, file.extension() == ".csv" ? data_table(lines) : reading_table(lines));
+    write_table(file, lowercase(file.extension().string()) == ".csv" ? data_table(lines) : reading_table(lines));
   };
   session_.notify("Exporting the table…");
   exporting_.run(write, [this, file] { session_.notify(qs("Saved " + file.string())); });

@@ -2,16 +2,15 @@
 
 #include <QCoreApplication>
 #include <QPointer>
-#include <QProcess>
 #include <QThreadPool>
 #include <QTimer>
 #include <algorithm>
 #include <span>
 
 #include "core/base/clock.h"
-#include "core/base/install.h"
 #include "core/store/monitor.h"
 #include "core/store/queue.h"
+#include "ui/shell/workers.h"
 #include "ui/theme/background.h"
 #include "ui/theme/text.h"
 
@@ -38,35 +37,6 @@ void run_in(QThreadPool& pool, QObject* owner, std::function<void()> work, std::
       if (owner) done(failure);
     });
   });
-}
-
-Path worker_log(const Workspace& workspace) {
-  return workspace.folder() / "workers" / "log";
-}
-
-// Starts `outspan work` in a session of its own, so that it outlives the window and its terminal.
-void start_worker(const Workspace& workspace, Executor executor) {
-  make_folder(worker_log(workspace).parent_path());
-  QProcess worker;
-  worker.setProgram(qs(outspan_program().string()));
-  worker.setArguments({"work", "--workspace", qs(workspace.folder().string()), "--executor", qs(name_of(executor))});
-  worker.setStandardInputFile(QProcess::nullDevice());
-  worker.setStandardOutputFile(QProcess::nullDevice());
-  worker.setStandardErrorFile(qs(worker_log(workspace).string()), QIODevice::Append);
-  if (!worker.startDetached()) {
-    throw Error(strf("{} does not start; install it beside the window's program.", outspan_program().string()));
-  }
-}
-
-// The executor of a queued run that no worker seems to be coming for.
-std::optional<Executor> unattended(const Snapshot& snapshot) {
-  const auto any = [&](Executor executor, auto test) {
-    return std::ranges::any_of(snapshot.runs, [&](const Run& run) { return run.executor == executor && test(run); });
-  };
-  const auto queued = [](const Run& run) { return run.state == RunState::queued; };
-  if (any(Executor::slurm, queued)) return Executor::slurm;
-  if (any(Executor::local, queued) && !any(Executor::local, std::mem_fn(&Run::alive))) return Executor::local;
-  return std::nullopt;
 }
 
 // So that a baseline is A whichever view opens first. In a large workspace, older runs get theirs when they are shown.

@@ -1,6 +1,6 @@
 #include "ui/theme/text.h"
 
-#include <QLocale>
+#include "ui/theme/numbers.h"
 
 namespace outspan {
 
@@ -19,7 +19,7 @@ QString plain_caption(QString text) {
 }
 
 QString counted(std::size_t count, const QString& noun) {
-  return QLocale(QLocale::English).toString(static_cast<qulonglong>(count)) + " " + noun + (count == 1 ? "" : "s");
+  return grouped(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 }  // namespace outspan
