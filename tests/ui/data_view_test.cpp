@@ -148,6 +148,17 @@ class DataViewTest : public QObject {
     QCOMPARE(data.find<QTableWidget>().rowCount(), 4);
   }
 
+  void fileThatAFolderPassesOverIsNamed() {
+    for (const Path inner : {"mine", "oodomain_val"}) {
+      Data data;
+      data.folder.write("data" / inner / "race.json", squad({lamp}, 0));
+      data.folder.write("data" / inner / "sources.tsv", "url\tbytes\na\t9\n");
+      data.open({inner == "mine" ? data.folder / "data/mine" : data.folder / "data"});
+      QCOMPARE(data.find<QTableWidget>().rowCount(), 1);
+      VERIFY_CONTAINS(data.find<QLabel>("remark").text().toStdString(), "sources.tsv holds no passages or questions");
+    }
+  }
+
   void wordsAreCountedAsFiltersCountThem() {
     Data data;
     data.open({data.folder.write("train.json", squad({"Oban\u00a0is\u3000a port."}, 0))});

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <utility>
 
 #include "core/base/install.h"
 #include "ui/data/dataset_table.h"
@@ -94,8 +95,11 @@ QLayout* DataView::make_toolbar() {
 }
 
 void DataView::open(const std::vector<Path>& paths) {
+  Names warnings;
   try {
-    session_.set_data(with_paths(session_.data(), paths));
+    const Reporter reporter{.warn = [&](const std::string& warning) { warnings.push_back(warning); }};
+    session_.set_data(with_paths(session_.data(), paths, reporter));
+    passed_over_ = std::move(warnings);
   } catch (const InputError& error) {
     failure_->say(qs(error.what()));
   }
@@ -167,11 +171,17 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
   }
   totals_->setText(datasets.empty() ? "" : counted(datasets.size(), "dataset") + ", " + counted(questions, "question"));
   failure_->say(failures.mid(0, 2).join('\n'));
-  remark_->say(survey_->own_split
-                   ? "This split was made from the public MRQA files. It is not the course's own, so its "
-                     "scores do not compare with the papers'."
-                   : "",
-               Notice::Tone::info);
+  QStringList remarks = qs_list(std::exchange(passed_over_, {})) + qs_list(survey_->warnings);
+  constexpr qsizetype most_named = 3;
+  if (const qsizetype more = remarks.size() - most_named; more > 0) {
+    remarks.resize(most_named);
+    remarks << "Also passed over: " + counted(more, "more file") + ".";
+  }
+  if (survey_->own_split) {
+    remarks << "This split was made from the public MRQA files. It is not the course's own, so its scores do not "
+               "compare with the papers'.";
+  }
+  remark_->say(remarks.join('\n'), Notice::Tone::info);
   for (QPushButton* action : {close_, to_launch_}) action->setEnabled(!datasets.empty());
   pages_->setCurrentIndex(datasets.empty() ? 0 : 1);
 }

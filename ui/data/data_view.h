@@ -47,6 +47,7 @@ class DataView : public QWidget {
 
   Session& session_;
   std::shared_ptr<const DataSurvey> survey_ = std::make_shared<DataSurvey>();
+  Names passed_over_;  // warnings of the folders just opened, until their data is shown
   QLabel* totals_;
   QPushButton* close_;
   QPushButton* to_launch_;

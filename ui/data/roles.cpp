@@ -52,14 +52,14 @@ const Names& data_roles() {
   return roles;
 }
 
-DataGroups with_paths(DataGroups groups, const std::vector<Path>& paths) {
+DataGroups with_paths(DataGroups groups, const std::vector<Path>& paths, const Reporter& reporter) {
   for (const Path& given : paths) {
     const Path path = (fs::absolute(given) / "").lexically_normal().parent_path();
     if (DataGroups course = course_groups(path); !course.empty()) {
       groups = std::move(course);
       continue;
     }
-    for (const Path& file : list_data_files(path)) {
+    for (const Path& file : list_data_files(path, reporter)) {
       if (!is_open(groups, file)) groups[suggested_role(file)].push_back(file);
     }
   }

@@ -66,10 +66,13 @@ void find_shared(DataSurvey& survey) {
 
 DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier) {
   DataSurvey survey;
+  const Reporter reporter{.warn = [&](const std::string& warning) { survey.warnings.push_back(warning); }};
   for (const auto& [role, paths] : groups) {
     for (const Path& path : paths) {
       try {
-        for (const Path& file : list_data_files(path)) survey.datasets.push_back(open_dataset(role, file, earlier));
+        for (const Path& file : list_data_files(path, reporter)) {
+          survey.datasets.push_back(open_dataset(role, file, earlier));
+        }
       } catch (const InputError& error) {
         survey.datasets.push_back({.role = role, .file = path, .failure = error.what()});
       }

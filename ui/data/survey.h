@@ -44,6 +44,7 @@ struct SharedPassage {
 struct DataSurvey {
   std::vector<OpenedDataset> datasets;
   std::vector<SharedPassage> shared;
+  Names warnings;          // of files that a folder's listing passed over
   bool own_split = false;  // made from the MRQA files, and so not the course's
 };
 
