@@ -15,7 +15,7 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS OUT
 # One program for FOLDER, and one CTest entry for each *_test.cpp in it: engine/trainer_test.cpp is engine.trainer.
 function(outspan_tests folder)
   outspan_sources(sources ${folder})
-  add_executable(${folder}_tests ${sources} ${OUTSPAN_EMPTY_SOURCE})
+  add_executable(${folder}_tests ${sources})
   outspan_automoc(${folder}_tests)
   set_target_properties(${folder}_tests PROPERTIES QT_SKIP_DEFAULT_TESTCASE_DIRS ON)
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})

@@ -23,7 +23,3 @@ function(outspan_automoc target)
   include(${CMAKE_CURRENT_BINARY_DIR}/${target}-sources.cmake)
   set_target_properties(${target} PROPERTIES AUTOMOC ON)
 endfunction()
-
-# An empty source, for a target that exists to own a precompiled header.
-set(OUTSPAN_EMPTY_SOURCE ${PROJECT_BINARY_DIR}/empty.cpp)
-file(CONFIGURE OUTPUT ${OUTSPAN_EMPTY_SOURCE} CONTENT "// Nothing to compile.\n")
