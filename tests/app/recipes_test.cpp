@@ -18,7 +18,7 @@ void use_tiny_models(Json& value) {
   for (Json& child : value) use_tiny_models(child);
   if (!value.is_object()) return;
   for (const char* key : {"from", "mlm_head"}) {
-    if (value.value(key, "").starts_with("distilbert/")) value[key] = tiny_model();
+    if (value.value(key, "").find('/') != std::string::npos) value[key] = tiny_model();
   }
   if (value.value("method", "") == "back-translation")
     value["forward"] = value["backward"] = fixture("translation/marian");
