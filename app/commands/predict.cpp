@@ -1,4 +1,5 @@
 #include "app/options.h"
+#include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/analysis/answer_file.h"
 #include "core/analysis/prediction_file.h"
@@ -22,12 +23,8 @@ void check_outputs(const Options& options, const std::vector<Dataset>& datasets)
   if (!options.candidates_file.empty() && datasets.size() > 1) {
     throw InputError("--candidates-file holds one dataset; name one data file.");
   }
-  for (const Path& data : options.data) {
-    std::error_code absent;
-    if (fs::equivalent(data, options.output, absent) || fs::equivalent(data, options.candidates_file, absent)) {
-      throw InputError(strf("The answers would replace {}; name another file for them.", data.string()));
-    }
-  }
+  refuse_to_replace(options.data, options.output);
+  refuse_to_replace(options.data, options.candidates_file);
   if (options.output.empty()) return;
   check_answer_file_name(options.output);
   AnswerSet ids;

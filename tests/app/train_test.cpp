@@ -102,6 +102,7 @@ class TrainTest : public QObject {
         {{"train", "--model", tiny_model(), "--data", data, "-o", data}, "is a file"},
         {{"predict", "--model", folder.path(), data, "-o", out}, "has no config.json"},
         {{"predict", "--model", tiny_model(), data, "-o", data}, "would replace"},
+        {{"predict", "--model", tiny_model(), Path(data).parent_path(), "-o", data}, "would replace"},
         {{"predict", "--model", tiny_model(), data, "-o", out, "--device", "tpu"}, "is not a device"}};
     for (const auto& [arguments, message] : cases) {
       const Outcome outcome = run_outspan(arguments);
