@@ -10,7 +10,7 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 # One library a folder. Each links only the layer below it, so a call upwards does not link.
 function(outspan_layer name)
   outspan_sources(sources ${name})
-  add_library(outspan_${name} STATIC ${sources} ${OUTSPAN_EMPTY_SOURCE})
+  add_library(outspan_${name} STATIC ${sources})
   target_link_libraries(outspan_${name} ${ARGN})
 endfunction()
 
@@ -33,6 +33,9 @@ if(OUTSPAN_ENGINE)
   find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
   set_target_properties(torch PROPERTIES IMPORTED_GLOBAL TRUE)
   outspan_layer(engine PUBLIC outspan_experiment PRIVATE torch ${SENTENCEPIECE_LIBRARY})
+  if(TARGET c10_cuda)
+    set_source_files_properties(engine/cuda/runtime.cpp PROPERTIES COMPILE_DEFINITIONS OUTSPAN_CUDA)
+  endif()
   outspan_precompile(outspan_engine <ATen/ATen.h> <ATen/Parallel.h> <torch/csrc/autograd/autograd.h>
     <torch/csrc/autograd/custom_function.h>)
 endif()

@@ -1,6 +1,6 @@
 # The window is a library, so that tests can drive it.
 outspan_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-add_library(outspan_ui STATIC ${sources} ${OUTSPAN_EMPTY_SOURCE})
+add_library(outspan_ui STATIC ${sources})
 outspan_automoc(outspan_ui)
 target_compile_definitions(outspan_ui PUBLIC QT_NO_KEYWORDS)
 target_compile_options(outspan_ui PRIVATE ${OUTSPAN_WIDGET_OPTIMISATION})

@@ -38,9 +38,10 @@ void add_bench(CLI::App& program) {
   command.add_option("DATA", options->data, "Files, or folders of files")->default_str("")->required();
   command.add_option("--model", job.model, "Hub name or folder")->type_name("MODEL");
   const auto count = CLI::Range(1, 1'000'000).description("");
-  command.add_option("--updates", job.updates, "Updates to time, after one that warms up")->check(count);
+  command.add_option("--updates", job.updates, "Updates to time, after warming up")->check(count);
   command.add_option("--questions", job.questions, "About how many questions to answer")->check(count);
   add_fields(command, job.settings, {"epochs", "steps", "eval_every", "warmup", "decay"});
+  add_fields(command, job.predict, {"decoder", "max_length", "overlap", "candidates"});
   command.add_option("--device", job.device, "auto, cpu, cuda or cuda:N");
   command.add_flag("--json", options->json, "Print JSON");
   command.callback([options] { bench(*options); });

@@ -1,6 +1,7 @@
 #include "core/engine/batch.h"
 
 #include <ATen/ATen.h>
+#include <ATen/ceil_div.h>
 
 namespace outspan {
 
@@ -67,10 +68,10 @@ std::vector<std::span<const Sequence>> split_batch(std::span<const Sequence> seq
   return pieces;
 }
 
-Packed pack(std::span<const Sequence> sequences, at::Device place) {
+Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t longest_unit) {
   Packed batch;
   for (const Sequence& sequence : sequences) batch.lengths.push_back(std::ssize(sequence.ids));
-  batch.longest = std::ranges::max(batch.lengths);
+  batch.longest = at::round_up(std::ranges::max(batch.lengths), longest_unit);
   const std::int64_t tokens = count_tokens(sequences);
   const std::int64_t hidden = count_hidden(sequences);
   const std::int64_t count = std::ssize(sequences);
@@ -98,7 +99,8 @@ Packed pack(std::span<const Sequence> sequences, at::Device place) {
     ends[row] = sequence.end;
   }
 
-  const std::vector<at::Tensor> fields = buffer.to(place, at::kLong, /*non_blocking=*/true).split_with_sizes(sizes);
+  batch.memory = buffer.to(place, at::kLong, /*non_blocking=*/true);
+  const std::vector<at::Tensor> fields = batch.memory.split_with_sizes(sizes);
   std::size_t next = 0;
   for (at::Tensor* field : {&batch.ids, &batch.positions, &batch.types, &batch.cells, &batch.bounds, &batch.starts,
                             &batch.ends, &batch.hidden_at, &batch.hidden_ids}) {

@@ -48,9 +48,11 @@ struct Packed {
   at::Tensor bounds;                 // [B + 1], where each sequence begins
   at::Tensor starts, ends;           // [B]
   at::Tensor hidden_at, hidden_ids;  // [M]
+  at::Tensor memory;                 // what all of those but `bounds` are views of
 };
 
-Packed pack(std::span<const Sequence> sequences, at::Device place);
+// `longest` is rounded up to a multiple of `longest_unit`.
+Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t longest_unit = 1);
 
 // [T, C] to [B, longest, C], with `filler` where a sequence has ended.
 at::Tensor padded(const at::Tensor& rows, const Packed& batch, double filler);

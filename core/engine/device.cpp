@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 #include <ATen/DeviceAccelerator.h>
 #include <ATen/Parallel.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -11,15 +10,11 @@
 
 #include "core/base/error.h"
 #include "core/data/download/environment.h"
+#include "core/engine/cuda/runtime.h"
+#include "core/engine/memory.h"
 
 namespace outspan {
 namespace {
-
-// By default glibc gives each large block back to the kernel, and the next tensor pays a page fault for every 4 kB.
-void keep_freed_memory() {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
-}
 
 at::Device find_place(const std::string& name) {
   if (name == "cpu") return at::kCPU;
@@ -42,17 +37,14 @@ at::Device find_place(const std::string& name) {
   return {at::kCUDA, static_cast<at::DeviceIndex>(index)};
 }
 
-bool has_fast_bf16(at::Device place) {
-  if (place.is_cpu()) return at::hasMKLDNN() && __builtin_cpu_supports("avx512bf16");
-  // Flash attention needs the same cards as bf16 does (Ampere on), and trying it needs no CUDA header.
-  try {
-    const at::Tensor x = at::zeros({1, 8, 1, 64}, at::device(place).dtype(at::kBFloat16));
-    at::_flash_attention_forward(x, x, x, std::nullopt, std::nullopt, 8, 8, 0, false, false);
-    return true;
-  } catch (const c10::Error&) {
-    return false;
-  }
+at::ScalarType fastest_precision(at::Device place) {
+  if (place.is_cpu()) return at::hasMKLDNN() && __builtin_cpu_supports("avx512bf16") ? at::kBFloat16 : at::kFloat;
+  const int generation = cuda_generation(place);
+  return generation >= 8 ? at::kBFloat16 : generation == 7 ? at::kHalf : at::kFloat;
 }
+
+constexpr std::array<std::pair<std::string_view, at::ScalarType>, 3> precisions{
+    {{"fp32", at::kFloat}, {"bf16", at::kBFloat16}, {"fp16", at::kHalf}}};
 
 }  // namespace
 
@@ -64,11 +56,12 @@ Device choose_device(const std::string& name) {
   keep_freed_memory();
   const at::Device place = find_place(name);
   const std::string wanted = environment("OUTSPAN_PRECISION").value_or("auto");
-  if (wanted == "auto") return {place, has_fast_bf16(place) ? at::kBFloat16 : at::kFloat};
-  if (wanted != "fp32" && wanted != "bf16") {
-    throw InputError(strf("OUTSPAN_PRECISION is '{}'; set it to auto, fp32 or bf16.", wanted));
+  if (place.is_cuda()) at::globalContext().setSDPUseCuDNN(false);  // it would compile a plan for every new shape
+  if (wanted == "auto") return {place, fastest_precision(place)};
+  for (const auto& [known, precision] : precisions) {
+    if (wanted == known) return {place, precision, true};
   }
-  return {place, wanted == "bf16" ? at::kBFloat16 : at::kFloat, true};
+  throw InputError(strf("OUTSPAN_PRECISION is '{}'; set it to auto, fp32, bf16 or fp16.", wanted));
 }
 
 Device for_width(Device device, std::int64_t width) {
@@ -77,7 +70,8 @@ Device for_width(Device device, std::int64_t width) {
 }
 
 std::string describe(const Device& device) {
-  const char* const precision = device.precision == at::kBFloat16 ? "bf16" : "fp32";
+  const std::string_view precision =
+      std::ranges::find(precisions, device.precision, [](const auto& named) { return named.second; })->first;
   if (device.place.is_cuda()) return strf("CUDA device {}, {}", int{device.place.index()}, precision);
   const int threads = at::get_num_threads();
   return strf("CPU, {} thread{}, {}", threads, threads == 1 ? "" : "s", precision);

@@ -16,11 +16,11 @@ struct Device {
 
 int count_gpus();
 
-// `name` is auto, cpu, cuda or cuda:N. The precision is bf16 where the hardware has it, unless OUTSPAN_PRECISION says
-// fp32 or bf16. Throws InputError for a device that is not there.
+// `name` is auto, cpu, cuda or cuda:N. The precision is the hardware's fastest, unless OUTSPAN_PRECISION names one.
+// Throws InputError for a device that is not there.
 Device choose_device(const std::string& name);
 
-// The device as it runs an encoder of this width: narrow products gain nothing from bf16.
+// The device as it runs an encoder of this width: narrow products gain nothing from 16 bits.
 Device for_width(Device device, std::int64_t width);
 
 // "CPU, 2 threads, bf16".

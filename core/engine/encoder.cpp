@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
 
 namespace outspan {
@@ -13,8 +14,17 @@ struct Layers {
   const Weights& weights;
   Kernels kernels;
 
+  at::Tensor embed(const at::Tensor& ids, const std::string& name, bool sparse = false) const {
+    // On a GPU the gradient of at::embedding sorts the ids, where this one is a single kernel of atomic sums.
+    if (ids.is_cuda()) return weights.at(name).index_select(0, ids);
+    return at::embedding(weights.at(name), ids, -1, false, sparse);
+  }
+
   at::Tensor dense(const at::Tensor& x, const std::string& name) const {
-    return linear(x, weights.at(name + ".weight"), weights.at(name + ".bias"), kernels);
+    const at::Tensor& weight = weights.at(name + ".weight");
+    const at::Tensor& bias = weights.at(name + ".bias");
+    if (weight.scalar_type() != at::kChar) return linear(x, weight, bias, kernels);
+    return int8_linear(x, {weight, weights.at(name + ".steps"), weights.at(name + ".sums")}, bias);
   }
 
   at::Tensor norm(const at::Tensor& x, const std::string& name) const {
@@ -34,22 +44,21 @@ struct Layers {
   }
 };
 
+bool is_in_product(const std::string& name) {
+  return (name.starts_with("layer.") || name.starts_with("mlm.")) && name.find("norm.") == std::string::npos;
+}
+
 }  // namespace
 
 at::Tensor encode(const EncoderConfig& config, const Weights& weights, const Packed& batch, const Pass& pass) {
   const Layers layers{config, weights, pass.kernels};
   const DropoutRates& rates = pass.dropout;
   Random keys(pass.seed, "encoder dropout");
-  if (batch.ids.is_cuda()) {
-    at::Generator generator = at::globalContext().defaultGenerator(batch.ids.device());
-    generator.set_current_seed(pass.seed);
-  }
 
   // A batch touches few rows of the vocabulary, and on the CPU a dense gradient of it is costly to fill and add.
-  const bool sparse = batch.ids.is_cpu() && pass.kernels == Kernels::fused;
-  at::Tensor x = at::embedding(weights.at("words"), batch.ids, -1, false, sparse) +
-                 at::embedding(weights.at("positions"), batch.positions);
-  if (config.token_types > 0) x = x + at::embedding(weights.at("types"), batch.types.clamp_max(config.token_types - 1));
+  at::Tensor x = layers.embed(batch.ids, "words", /*sparse=*/pass.kernels == Kernels::fused) +
+                 layers.embed(batch.positions, "positions");
+  if (config.token_types > 0) x = x + layers.embed(batch.types.clamp_max(config.token_types - 1), "types");
   x = drop(layers.norm(x, "embedding_norm"), {rates.hidden, keys.next()});  // [T, width]
 
   for (std::int64_t index = 0; index < config.layers; ++index) {
@@ -91,10 +100,28 @@ at::Tensor mlm_loss_sum(const EncoderConfig& config, const Weights& weights, con
 Weights lowered(const Weights& weights, at::ScalarType precision) {
   Weights result = weights;
   for (auto& [name, weight] : result) {
-    if (weight.dim() == 2 && (name.starts_with("layer.") || name.starts_with("mlm."))) weight = weight.to(precision);
+    if (is_in_product(name)) weight = weight.to(precision);
   }
   // A tied decoder gets a copy of its own, since the embeddings stay as they are.
   if (weights.contains("mlm.decoder.bias")) result.try_emplace("mlm.decoder.weight", weights.at("words").to(precision));
+  return result;
+}
+
+const std::string& source_of(const std::string& name, const Weights& weights) {
+  const auto own = weights.find(name);
+  return (own != weights.end() ? own : weights.find("words"))->first;
+}
+
+Weights quantized(const Weights& weights) {
+  Weights result = weights;
+  for (const auto& [name, weight] : weights) {
+    if (!name.starts_with("layer.") || weight.dim() != 2) continue;
+    const std::string layer = name.substr(0, name.rfind('.'));
+    const Int8Matrix matrix = to_int8(weight);
+    result[name] = matrix.packed;
+    result[layer + ".steps"] = matrix.steps;
+    result[layer + ".sums"] = matrix.sums;
+  }
   return result;
 }
 

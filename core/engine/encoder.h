@@ -14,7 +14,7 @@ namespace outspan {
 struct Pass {
   Kernels kernels = Kernels::fused;
   DropoutRates dropout;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;  // a GPU's dropout follows its generator instead; see seed_dropout()
 };
 
 // [T, width]
@@ -30,7 +30,13 @@ at::Tensor span_loss_sum(const at::Tensor& logits, const Packed& batch);
 at::Tensor mlm_loss_sum(const EncoderConfig& config, const Weights& weights, const at::Tensor& hidden,
                         const Packed& batch, const Pass& pass);
 
-// The weights with the layers' matrices in `precision`. Embeddings, norms and the QA head keep their type.
+// The weights with the linear layers in `precision`. Embeddings, norms and the QA head keep their type.
 Weights lowered(const Weights& weights, at::ScalarType precision);
+
+// The name in `weights` of what lowered() calls `name`. They differ for a tied decoder.
+const std::string& source_of(const std::string& name, const Weights& weights);
+
+// The weights with the encoder's matrices in int8, for prediction on the CPU.
+Weights quantized(const Weights& weights);
 
 }  // namespace outspan

@@ -179,4 +179,10 @@ Weights moved_to(const Weights& weights, at::Device place) {
   return moved;
 }
 
+std::vector<at::Tensor> tensors_of(const Weights& weights) {
+  std::vector<at::Tensor> tensors;
+  for (const auto& [name, weight] : weights) tensors.push_back(weight);
+  return tensors;
+}
+
 }  // namespace outspan

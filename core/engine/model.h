@@ -43,4 +43,6 @@ Model average_models(const Names& names, const Reporter& reporter);
 
 Weights moved_to(const Weights& weights, at::Device place);
 
+std::vector<at::Tensor> tensors_of(const Weights& weights);
+
 }  // namespace outspan

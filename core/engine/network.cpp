@@ -1,30 +1,11 @@
 #include "core/engine/network.h"
 
 #include <ATen/ATen.h>
-#include <torch/csrc/autograd/autograd.h>
+
+#include "core/data/download/environment.h"
 
 namespace outspan {
 namespace {
-
-Weights as_leaves(const Weights& weights) {
-  Weights leaves;
-  for (const auto& [name, weight] : weights) leaves[name] = weight.detach().requires_grad_();
-  return leaves;
-}
-
-// Of the weights that `loss` depends on.
-Weights gradient_of(const at::Tensor& loss, const Weights& weights, bool keep_graph = false) {
-  std::vector<at::Tensor> inputs;
-  for (const auto& [name, weight] : weights) inputs.push_back(weight);
-  const auto slopes = torch::autograd::grad({loss}, inputs, {}, keep_graph, keep_graph, /*allow_unused=*/true);
-  Weights gradient;
-  auto slope = slopes.begin();
-  for (const auto& [name, weight] : weights) {
-    if (slope->defined()) gradient[name] = *slope;
-    ++slope;
-  }
-  return gradient;
-}
 
 // Takes over the memory of `part` where it can.
 void accumulate(at::Tensor& sum, const at::Tensor& part, const at::Tensor& weight) {
@@ -35,6 +16,12 @@ void accumulate(at::Tensor& sum, const at::Tensor& part, const at::Tensor& weigh
   } else {
     sum = part.to(weight.scalar_type()).contiguous();
   }
+}
+
+// From pinned memory, so that nothing waits for a GPU.
+at::Tensor on_device(at::ArrayRef<double> numbers, const at::Tensor& like) {
+  const at::Tensor host = at::tensor(numbers, like.scalar_type());
+  return like.is_cpu() ? host : host.pin_memory().to(like.options(), /*non_blocking=*/true);
 }
 
 Pass for_piece(Pass pass, std::uint64_t piece) {
@@ -54,30 +41,33 @@ Network::Network(EncoderConfig encoder, const Device& chosen)
     : config(std::move(encoder)),
       device(for_width(chosen, config.width)),
       checked(device.place.is_cpu()),
-      piece_tokens(device.place.is_cpu() ? std::max(1536, 192 * at::get_num_threads()) : 1 << 16) {}
+      piece_tokens(device.place.is_cpu() ? std::max(1536, 192 * at::get_num_threads()) : 1 << 16) {
+  if (device.place.is_cuda() && environment("OUTSPAN_GRAPHS") != "0") graphs = std::make_unique<Graphs>(config, device);
+}
 
 Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objective objective, const Pass& pass,
                              double scale, Weights& gradient) const {
   Weights wanted = weights;
   if (!objective.mlm) std::erase_if(wanted, [](const auto& weight) { return weight.first.starts_with("mlm."); });
-  const Weights working = as_leaves(lowered(wanted, device.precision));
+  const at::Tensor factors = on_device(
+      {static_cast<double>(batch.size()), static_cast<double>(count_hidden(batch)), scale}, weights.at("words"));
+  if (loss_scale.defined()) factors[2].mul_(loss_scale);
+  Weights working;
   Losses losses;
   std::uint64_t index = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
-    const Packed packed = pack(piece, device.place);
     const Pass piece_pass = for_piece(pass, index++);
-    const at::Tensor hidden = encode(config, working, packed, piece_pass);
-    at::Tensor loss;
-    const auto add = [&](at::Tensor& mean, const at::Tensor& share) {
-      mean = mean.defined() ? mean + share.detach() : share.detach();
-      loss = loss.defined() ? loss + share : share;
-    };
-    if (objective.qa)
-      add(losses.qa, span_loss_sum(span_logits(working, hidden, piece_pass), packed) / std::ssize(batch));
-    if (objective.mlm) add(losses.mlm, mlm_loss_sum(config, working, hidden, packed, piece_pass) / count_hidden(batch));
-    for (const auto& [name, part] : gradient_of(loss * scale, working)) {
-      const std::string& owner = weights.contains(name) ? name : "words";  // of a tied decoder
-      accumulate(gradient[owner], part, weights.at(owner));
+    std::optional<Slope> slope = graphs ? graphs->slope(wanted, piece, objective, piece_pass, factors) : std::nullopt;
+    if (!slope) {
+      if (working.empty()) working = as_leaves(lowered(wanted, device.precision));
+      seed_dropout(device.place, piece_pass.seed);
+      slope = slope_of(config, working, pack(piece, device.place), objective, piece_pass, factors);
+    }
+    losses.qa = losses.qa.defined() ? losses.qa + slope->losses.qa : slope->losses.qa;
+    losses.mlm = losses.mlm.defined() ? losses.mlm + slope->losses.mlm : slope->losses.mlm;
+    for (const auto& [name, part] : slope->gradient) {
+      const std::string& source = source_of(name, weights);
+      accumulate(gradient[source], loss_scale.defined() ? part.to(at::kFloat) / loss_scale : part, weights.at(source));
     }
   }
   return losses;
@@ -85,13 +75,15 @@ Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objecti
 
 Weights Network::hessian_times(const Weights& weights, const Batch& batch, const Pass& pass,
                                const Weights& vector) const {
-  const Weights working = as_leaves(lowered(weights, device.precision));
+  // One loss scale cannot keep two derivatives within fp16's range.
+  const Weights working = as_leaves(lowered(weights, device.precision == at::kHalf ? at::kFloat : device.precision));
   Weights product;
   std::uint64_t index = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
     const Packed packed = pack(piece, device.place);
     Pass plain = for_piece(pass, index++);
     plain.kernels = Kernels::plain;  // fused attention cannot be differentiated twice
+    seed_dropout(device.place, plain.seed);
     const at::Tensor logits = span_logits(working, encode(config, working, packed, plain), plain);
     const at::Tensor loss = span_loss_sum(logits, packed) / std::ssize(batch);
     // H v is the gradient of (gradient · v), so H itself is never formed (Pearlmutter, 1994).
@@ -138,9 +130,15 @@ void Network::run(const Batch& sample, const Reporter& reporter, const std::func
         }
         checked = true;
       }
-      return work();
+      work();
+      if (graphs && !graphs->failure().empty()) {
+        reporter.warn(strf("CUDA graphs fail on this device, so training is slower: {}", graphs->failure()));
+        graphs.reset();
+      }
+      return;
     } catch (const c10::Error& error) {
       if (!is_out_of_memory(error)) throw Error(strf("LibTorch failed: {}", error.what_without_backtrace()));
+      if (std::exchange(graphs, nullptr)) continue;  // they hold memory of their own
       if (piece_tokens <= 64) {
         throw Error(
             "The device is out of memory even for one window at a time; close other programs that use it, or "

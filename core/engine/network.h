@@ -1,23 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 
-#include "core/engine/encoder.h"
+#include "core/engine/cuda/graphs.h"
+#include "core/engine/slope.h"
 
 namespace outspan {
-
-// Which losses a batch is trained on. Their sum is minimised.
-struct Objective {
-  bool qa = true;
-  bool mlm = false;
-};
-
-// A batch's mean losses, left on the device. One that was not asked for is undefined.
-struct Losses {
-  at::Tensor qa;
-  at::Tensor mlm;
-};
 
 // An encoder on a device. It runs a batch in pieces: that bounds the memory, and on the CPU keeps work in the cache.
 struct Network {
@@ -45,6 +35,8 @@ struct Network {
   Kernels kernels = Kernels::fused;
   bool checked;
   std::int64_t piece_tokens;
+  std::unique_ptr<Graphs> graphs;  // on a GPU, while they work and fit
+  at::Tensor loss_scale;           // in fp16, whose small gradients would vanish without it; see LossScaler
 };
 
 // sum += scale × part, for each tensor of `part`. A name that `sum` lacks counts as zero.

@@ -4,6 +4,7 @@
 
 #include "core/analysis/decode.h"
 #include "core/analysis/score.h"
+#include "core/base/hash.h"
 #include "core/base/interrupt.h"
 #include "core/experiment/engine.h"
 
@@ -31,12 +32,25 @@ std::vector<QuestionWindows> by_question(std::span<const Window> windows) {
   return questions;
 }
 
+constexpr std::int64_t most_kept_tokens = 1 << 24;  // 128 MB
+
+std::string key_of(const Batch& batch, const std::string& weights) {
+  Hasher hasher;
+  hasher.add(weights);
+  for (const Sequence& sequence : batch) {
+    hasher.add(strf(" {} {} ", sequence.ids.size(), sequence.second_at));
+    hasher.add({reinterpret_cast<const char*>(sequence.ids.data()), std::span(sequence.ids).size_bytes()});
+  }
+  return hasher.finish();
+}
+
 struct Answerer {
   Network& network;
   const Dataset& dataset;
   const Windows& windows;
   DecodeOptions options;
   const Reporter& reporter;
+  KeptLogits* kept;
   Predictions predictions = Predictions(dataset.questions.size());
 
   void answer(const Weights& weights, std::span<const QuestionWindows> questions, const std::string& activity) {
@@ -51,11 +65,22 @@ struct Answerer {
           tokens += window.length();
         }
       }
-      at::Tensor logits;
-      network.run(batch, reporter, [&] { logits = network.logits(weights, batch); });
-      decode_block(logits.t().contiguous(), questions.subspan(first, done - first));
+      decode_block(logits_of(weights, batch), questions.subspan(first, done - first));
     }
     if (!questions.empty()) reporter.progress({activity, std::ssize(questions), std::ssize(questions)});
+  }
+
+  // [2, T]
+  at::Tensor logits_of(const Weights& weights, const Batch& batch) {
+    const auto precision = at::toString(weights.at("layer.0.up.weight").scalar_type());
+    const std::string key = kept ? key_of(batch, strf("{} {}", kept->model, precision)) : "";
+    if (kept && kept->blocks.contains(key)) return kept->blocks[key];
+    at::Tensor logits;
+    network.run(batch, reporter, [&] { logits = network.logits(weights, batch).t().contiguous(); });
+    if (!kept) return logits;
+    if (kept->tokens > most_kept_tokens) *kept = {kept->model};
+    kept->tokens += logits.size(1);
+    return kept->blocks[key] = logits;
   }
 
   void decode_block(const at::Tensor& logits, std::span<const QuestionWindows> questions) {
@@ -79,13 +104,15 @@ struct Answerer {
 }  // namespace
 
 Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,
-                             const PredictSettings& settings, const Reporter& reporter) {
+                             const PredictSettings& settings, const Reporter& reporter, KeptLogits* kept) {
   const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), has_unanswerable(dataset)};
-  Answerer answerer{network, dataset, windows, options, reporter};
+  Answerer answerer{network, dataset, windows, options, reporter, kept};
   std::vector<QuestionWindows> questions = by_question(windows.all());
-  answerer.answer(lowered(weights, network.device.precision), questions, "Answering " + dataset.name);
+  const bool int8 = settings.quantize == Quantize::int8 && network.device.place.is_cpu();
+  answerer.answer(int8 ? quantized(weights) : lowered(weights, network.device.precision), questions,
+                  "Answering " + dataset.name);
 
-  if (network.device.precision != at::kFloat) {
+  if (int8 || network.device.precision != at::kFloat) {
     std::erase_if(questions,
                   [&](QuestionWindows own) { return !is_close_call(answerer.predictions[own[0].question]); });
     answerer.answer(weights, questions, "Checking close calls in " + dataset.name);

@@ -20,8 +20,10 @@ double prediction_speed(const SpeedJob& job, Network& network, const Model& mode
     for (std::size_t i = 0; i < keep.size(); i += stride) keep[i] = true;
     const Dataset sample = keep_questions(dataset, keep);
     const Windows windows(sample, model.tokenizer, shape, Windows::Use::prediction);
+    const auto answer = [&] { answer_questions(network, model.weights, sample, windows, job.predict, reporter); };
+    if (network.device.place.is_cuda()) answer();
     const Stopwatch watch;
-    answer_questions(network, model.weights, sample, windows, {}, reporter);
+    answer();
     seconds += watch.seconds();
     for (const Window& window : windows.all()) tokens += window.length();
   }
@@ -41,13 +43,18 @@ Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   // Before training changes the weights, which decide how many answers are close calls.
   speed.predict_tokens_per_s = prediction_speed(job, learner.network, model, reporter);
 
-  learner.learn(job.updates);  // the timed ones then start where an epoch does
+  // The timed updates start where an epoch does. A GPU meets all their shapes first, as a long run soon has.
+  const int first_warming = device.place.is_cuda() ? 0 : job.updates;
+  for (int update = first_warming; update <= job.updates; ++update) learner.learn(update);
+  learner.finish();
   learner.tokens = 0;
   const Stopwatch watch;
   for (int update = 0; update < job.updates; ++update) {
     reporter.progress({"Timing training", update, job.updates});
-    speed.memory = std::max(speed.memory, learner.learn(update).memory);
+    learner.learn(update);
+    speed.memory = std::max(speed.memory, memory_in_use(device));
   }
+  learner.finish();
   speed.train_tokens_per_s = static_cast<double>(learner.tokens) / watch.seconds();
   speed.updates_per_s = job.updates / watch.seconds();
   return speed;

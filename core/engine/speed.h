@@ -15,8 +15,9 @@ struct SpeedJob {
   std::vector<Dataset> data;
   TrainSettings settings;
   std::string device = "auto";
-  int updates = 5;      // timed, after one that warms up
-  int questions = 100;  // answered, spread evenly over the data
+  int updates = 5;          // timed, after warming up
+  int questions = 100;      // answered, spread evenly over the data
+  PredictSettings predict;  // its windows are those of `settings`
 };
 
 // Tokens are real ones: there is no padding to count.

@@ -25,7 +25,8 @@ class TorchEngine : public Engine {
     const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
     const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
     Network network(model.config, chosen());
-    return answer_questions(network, model.weights, dataset, windows, settings, reporter);
+    kept_.model = strf("{} {}", model.folder.string(), loaded_stamp_.time_since_epoch().count());
+    return answer_questions(network, model.weights, dataset, windows, settings, reporter, &kept_);
   }
 
   void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override {
@@ -75,6 +76,7 @@ class TorchEngine : public Engine {
   std::optional<Device> device_;
   std::optional<Model> loaded_;
   fs::file_time_type loaded_stamp_;
+  KeptLogits kept_;
 };
 
 }  // namespace

@@ -55,6 +55,7 @@ void for_each_field(MaybeConst<PredictSettings> auto& s, auto&& visit) {
   visit(Field{"max_length", "Tokens in a window", 16, 8192}, s.max_length);
   visit(Field{"overlap", "Passage tokens that neighbouring windows share", 0, 8192}, s.overlap);
   visit(Field{"candidates", "Answers kept for each question", 1, 400}, s.candidates);
+  visit(Field{"quantize", "int8 answers faster on a CPU, and changes a few answers"}, s.quantize);
 }
 
 void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {

@@ -66,11 +66,17 @@ struct TrainSettings {
   bool operator==(const TrainSettings&) const = default;
 };
 
+enum class Quantize { none, int8 };
+inline Names names_of(Quantize) {
+  return {"none", "int8"};
+}
+
 struct PredictSettings {
   Decoder decoder = Decoder::standard;
   int max_length = 384;
   int overlap = 128;
   int candidates = 20;
+  Quantize quantize = Quantize::none;
 
   bool operator==(const PredictSettings&) const = default;
 };

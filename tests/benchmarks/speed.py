@@ -1,11 +1,13 @@
 """Times Outspan, Transformers and the device's matrix products in turn, on the same windows, and prints a table.
 
-    python tests/benchmarks/speed.py --outspan build/cpu/bin/outspan DATA
+    python tests/benchmarks/speed.py --outspan build/cpu/bin/outspan DATA...
 
 Needs torch and transformers. DATA is SQuAD JSON, or a folder of it. Speeds count real tokens, with dropout on.
+A set-up that lacks a method or a precision is left out of that part of the table.
 """
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -19,14 +21,16 @@ from pathlib import Path
 import torch
 import transformers
 
-BATCH, LENGTH, OVERLAP = 16, 384, 128
+LENGTH, OVERLAP = 384, 128
 KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**33)}
-# Each set-up adds to the one before.
-PEERS = {
+# Each set-up of Transformers adds to the one before.
+SETUPS = {
     "papers": "Transformers, padded to 384 as in the papers",
     "dynamic": "with SDPA, fused AdamW and dynamic padding",
     "tuned": "also sorted by length, and malloc keeping its memory",
     "compiled": "also under torch.compile",
+    "outspan": "**Outspan**",
+    "ceiling": "Matrix-product ceiling",
 }
 
 
@@ -59,7 +63,7 @@ def draw_sample(data, tokenizer, count):
             windows += own
         if len(windows) == count:
             return {"data": [{"title": "sample", "paragraphs": chosen}]}, windows
-    raise SystemExit(f"{data} has fewer than {count} windows; lower --updates.")
+    raise SystemExit(f"{data} has fewer than {count} windows; lower --windows.")
 
 
 def seconds(device, work):
@@ -106,17 +110,19 @@ def time_peer(job):
         with torch.inference_mode(), precision:
             forward(**batch)
 
-    def speed(step):
+    def speeds(step):
         # A CPU gains from a whole batch of warming up only if it keeps the memory; a GPU wants every shape.
         for batch in batches if device != "cpu" else [batches[-1] if setup == "tuned" else inputs(windows[:1])]:
             step(batch)
-        return sum(map(len, windows)) / seconds(device, lambda: [step(batch) for batch in batches])
+        tokens = sum(map(len, windows))
+        return [tokens / seconds(device, lambda: [step(batch) for batch in batches]) for _ in range(job["rounds"])]
 
-    batches = [inputs(windows[first : first + BATCH]) for first in range(0, len(windows), BATCH)]
+    size = job["batch_size"]
+    batches = [inputs(windows[first : first + size]) for first in range(0, len(windows), size)]
     model.train()
-    train = speed(update)
+    train = speeds(update)
     model.eval()
-    return train, None if mlm else speed(predict)
+    return {"train": train, "predict": [] if mlm else speeds(predict)}
 
 
 def time_ceiling(job):
@@ -128,26 +134,37 @@ def time_ceiling(job):
     products = [torch.nn.functional.linear]
     if device == "cpu":
         products.append(lambda x, w: torch.ops.mkldnn._linear_pointwise(x, w, None, "none", [], ""))
-    rate = 0
+    rate, count = 0, 1 if device == "cpu" else 50  # waiting for a GPU takes as long as one product
     for rows in (512, 2048) if device == "cpu" else (16384,):
         x, w = torch.randn(rows, width).to(device, dtype), torch.randn(inner, width).to(device, dtype)
         for product in products:
-            times = [seconds(device, lambda f=product, x=x, w=w: f(x, w)) for _ in range(9)]
-            rate = max(rate, 2 * rows * width * inner / statistics.median(times))
+            times = [seconds(device, lambda f=product, x=x, w=w: [f(x, w) for _ in range(count)]) for _ in range(9)]
+            rate = max(rate, 2 * count * rows * width * inner / statistics.median(times))
     lengths = [len(window) for window in job["windows"]]
     seen = sum(length**2 for length in lengths) / sum(lengths)
     forward = config.num_hidden_layers * (8 * width**2 + 4 * width * inner + 4 * width * seen)
     print(f"{job['precision']} products: {rate / 1e9:.0f} GFLOP/s", file=sys.stderr)
-    return rate / (3 * forward), rate / forward
+    return {"train": [rate / (3 * forward)], "predict": [rate / forward]}
 
 
-def run_outspan(program, job, sample, updates):
+def run_outspan(program, job, sample):
+    int8, answers = job["precision"] == "int8", job["method"] == "qa"
     command = [program, "bench", "--json", sample, "--model", job["model"], "--device", job["device"]]
-    command += ["--method", job["method"], "--updates", str(updates), "--questions", "1000000"]
-    environment = os.environ | {"OUTSPAN_PRECISION": job["precision"]}
-    speed = json.loads(subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout)
-    print(f"{speed['device']}: {speed['memory_bytes'] / 1e9:.1f} GB", file=sys.stderr)
-    return speed["train_tokens_per_s"], None if job["method"] == "mlm" else speed["predict_tokens_per_s"]
+    command += ["--method", job["method"], "--questions", "1000000" if answers else "1"]
+    if int8:  # which only predicts
+        command += ["--quantize", "int8", "--updates", "1", "--batch-size", "1"]
+    else:
+        # A meta-learning update reads two batches.
+        updates = len(job["windows"]) // job["batch_size"] // (2 if job["method"].endswith("maml") else 1)
+        command += ["--updates", str(updates), "--batch-size", str(job["batch_size"])]
+    environment = os.environ | {"OUTSPAN_PRECISION": "fp32" if int8 else job["precision"]}
+    runs = [json.loads(subprocess.check_output(command, env=environment)) for _ in range(job["rounds"])]
+    speeds = {"predict": [run["predict_tokens_per_s"] for run in runs if answers]}
+    if not int8:
+        speeds["train"] = [run["train_tokens_per_s"] for run in runs]
+        speeds["updates"] = [run["updates_per_s"] for run in runs]
+        speeds["memory"] = [run["memory_bytes"] / 1e9 for run in runs]
+    return speeds
 
 
 def run_apart(job):
@@ -162,44 +179,65 @@ def run_apart(job):
     return json.loads(done.stdout)
 
 
-def cell(values):
-    if values[0] is None:
+def can_run(setup, method, precision):
+    if setup == "outspan":
+        return precision != "int8" or method == "qa"
+    if setup == "papers":
+        return precision == "fp32" and method == "qa"
+    return precision != "int8" and (method == "qa" or method == "mlm" and setup != "ceiling")
+
+
+def cell(values, digits=0):
+    if not values:
         return ""
-    spread = f" ({min(values):,.0f} to {max(values):,.0f})" if len(values) > 1 else ""
-    return f"{statistics.median(values):,.0f}{spread}"
+    spread = f" ({min(values):,.0f} to {max(values):,.0f})" if len(values) > 1 and digits == 0 else ""
+    return f"{statistics.median(values):,.{digits}f}{spread}"
 
 
-def main():
-    names = PEERS | {"outspan": "**Outspan**", "ceiling": "Matrix-product ceiling"}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--outspan", required=True)
-    parser.add_argument("--model", default="distilbert/distilbert-base-cased-distilled-squad")
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--method", choices=["qa", "mlm"], default="qa")
-    parser.add_argument("--precisions", nargs="+", choices=["fp32", "bf16"], default=["fp32", "bf16"])
-    parser.add_argument("--setups", nargs="+", choices=names, default=[name for name in names if name != "compiled"])
-    parser.add_argument("--updates", type=int, default=3)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-
-    tokenizer = transformers.AutoTokenizer.from_pretrained(options.model)
-    document, windows = draw_sample(options.data, tokenizer, BATCH * options.updates)
-    results = {(precision, setup): [] for precision in options.precisions for setup in options.setups}
+def measure(data, tokenizer, options):
+    document, windows = draw_sample(data, tokenizer, options.windows)
+    cases = itertools.product(options.methods, options.precisions, options.setups)
+    results = {
+        (method, precision, setup): {} for method, precision, setup in cases if can_run(setup, method, precision)
+    }
+    # Set-ups take turns, so that a slow spell hits them alike. On a GPU, starting one would take most of the time.
+    turns, rounds = (options.repeats, 1) if options.device == "cpu" else (1, options.repeats)
     with tempfile.NamedTemporaryFile("w", suffix=".json") as sample:
         json.dump(document, sample)
         sample.flush()
-        for precision, setup in list(results) * options.repeats:
-            job = {key: getattr(options, key) for key in ("model", "device", "method")}
-            job |= {"setup": setup, "precision": precision, "windows": windows}
-            ours = setup == "outspan"
-            speeds = run_outspan(options.outspan, job, sample.name, options.updates) if ours else run_apart(job)
-            results[precision, setup].append(speeds)
-            print(precision, setup, speeds, file=sys.stderr)
-    print(f"{len(windows)} windows, {sum(map(len, windows))} tokens\n\n| Tokens/s | Precision | Train | Predict |")
-    print("|---|---|--:|--:|")
-    for (precision, setup), runs in results.items():
-        print(f"| {names[setup]} | {precision} |", " | ".join(map(cell, zip(*runs, strict=True))), "|")
+        for case in list(results) * turns:
+            job = {key: getattr(options, key) for key in ("model", "device", "batch_size")}
+            job |= dict(zip(("method", "precision", "setup"), case, strict=True), windows=windows, rounds=rounds)
+            speeds = run_outspan(options.outspan, job, sample.name) if job["setup"] == "outspan" else run_apart(job)
+            print(*case, {key: [round(x, 2) for x in values] for key, values in speeds.items()}, file=sys.stderr)
+            for key, values in speeds.items():
+                results[case].setdefault(key, []).extend(values)
+
+    print(f"\n{data.name}: {len(windows)} windows, {sum(map(len, windows))} tokens, batch {options.batch_size}\n")
+    print("| Set-up | Method | Precision | Train, tokens/s | Predict, tokens/s | Updates/s | GB |")
+    print("|---|---|---|--:|--:|--:|--:|")
+    for (method, precision, setup), found in results.items():
+        cells = [cell(found.get("train")), cell(found.get("predict"))]
+        cells += [cell(found.get("updates"), 2), cell(found.get("memory"), 1)]
+        print("|", " | ".join([SETUPS[setup], method, precision, *cells]), "|", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, nargs="+")
+    parser.add_argument("--outspan", required=True)
+    parser.add_argument("--model", default="distilbert/distilbert-base-cased-distilled-squad")
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--methods", nargs="+", choices=["qa", "mlm", "mlm-qalt", "fomaml", "maml"], default=["qa"])
+    parser.add_argument("--precisions", nargs="+", choices=["fp32", "bf16", "int8"], default=["fp32", "bf16", "int8"])
+    parser.add_argument("--setups", nargs="+", choices=SETUPS, default=["papers", "tuned", "outspan", "ceiling"])
+    parser.add_argument("--batch-size", type=int, default=16)
+    parser.add_argument("--windows", type=int, default=48)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(options.model)
+    for data in options.data:
+        measure(data, tokenizer, options)
 
 
 if __name__ == "__main__":

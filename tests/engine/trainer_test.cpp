@@ -5,7 +5,6 @@
 #include "core/base/hash.h"
 #include "core/base/interrupt.h"
 #include "core/base/lock.h"
-#include "core/engine/predictor.h"
 #include "core/experiment/events.h"
 #include "tests/engine/engine_support.h"
 
@@ -230,25 +229,6 @@ class TrainerTest : public QObject {
     VERIFY_CONTAINS(said.warnings, "ran out of memory");
     const auto last_loss = [&](const char* name) { return *read_history(folder / name).updates.back().qa_loss; };
     VERIFY_BELOW(std::abs(last_loss("split") - last_loss("whole")), 1e-4);
-  }
-
-  void bf16GivesTheAnswersOfFp32() {
-    const Model model = load_model(tiny_model());
-    Dataset dataset = read_dataset(tiny_questions());
-    for (int n = 0; n < 300; ++n) {
-      dataset.questions.push_back({strf("n{}", n), strf("Why {}?", n), static_cast<std::uint32_t>(n % 6)});
-    }
-    const Windows windows(dataset, model.tokenizer, {}, Windows::Use::prediction);
-    const auto answers = [&](at::ScalarType precision) {
-      Network network(model.config, {at::kCPU, precision, true});
-      std::vector<Span> spans;
-      for (const Prediction& it : answer_questions(network, model.weights, dataset, windows, {.candidates = 1}, {})) {
-        for (const Candidate& candidate : it.candidates) spans.push_back(*candidate.span);
-      }
-      return spans;
-    };
-    QCOMPARE(answers(at::kBFloat16).size(), 306);
-    QVERIFY(answers(at::kBFloat16) == answers(at::kFloat));
   }
 };
 

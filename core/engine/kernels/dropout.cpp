@@ -65,6 +65,12 @@ struct AddDropped : torch::autograd::Function<AddDropped> {
 
 }  // namespace
 
+void seed_dropout(at::Device place, std::uint64_t seed) {
+  if (place.is_cpu()) return;
+  at::Generator generator = at::globalContext().defaultGenerator(place);
+  generator.set_current_seed(seed);
+}
+
 at::Tensor drop(const at::Tensor& x, const Dropout& dropout, std::int64_t first) {
   if (dropout.rate == 0) return x;
   if (!x.is_cpu()) return at::dropout(x, dropout.rate, /*train=*/true);

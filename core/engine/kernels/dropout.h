@@ -5,6 +5,9 @@
 namespace at {
 class Tensor;
 }
+namespace c10 {
+struct Device;
+}
 
 namespace outspan {
 
@@ -37,6 +40,9 @@ class DropoutMask {
   std::uint32_t threshold_;
   float kept_;
 };
+
+// Starts a GPU's generator again. A recorded graph cannot do that itself.
+void seed_dropout(c10::Device place, std::uint64_t seed);
 
 // Can be differentiated twice. `first` is the index of x's first element. On CUDA, its generator decides instead.
 at::Tensor drop(const at::Tensor& x, const Dropout& dropout, std::int64_t first = 0);

@@ -1,16 +1,24 @@
 #include "core/engine/training/learner.h"
 
 #include <ATen/ATen.h>
+#include <ATen/DeviceAccelerator.h>
 
-#include "core/base/clock.h"
 #include "core/experiment/engine.h"
 
 namespace outspan {
 namespace {
 
-std::optional<double> mean_of(const std::vector<at::Tensor>& losses) {
-  if (losses.empty()) return std::nullopt;
-  return at::stack(losses).mean().item<double>();
+// A copy from a GPU lands in pinned memory, and nothing waits for it.
+at::Tensor fetch(const at::Tensor& number) {
+  return number.to(at::kCPU, at::kFloat, /*non_blocking=*/true, /*copy=*/true);
+}
+
+at::Tensor fetch_mean(const std::vector<at::Tensor>& losses) {
+  return losses.empty() ? at::Tensor() : fetch(at::stack(losses).mean());
+}
+
+std::optional<double> value_of(const at::Tensor& number) {
+  return number.defined() ? std::optional(number.item<double>()) : std::nullopt;
 }
 
 }  // namespace
@@ -45,29 +53,65 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
       examples(data, model.tokenizer, fitting_shape({settings.max_length, settings.overlap}, model, reporter), settings,
                reporter),
       network(model.config, device),
-      optimizer(model.weights = moved_to(model.weights, device.place)) {
+      optimizer(model.weights = moved_to(model.weights, device.place)),
+      runs_ahead(device.place.is_cuda()) {
+  if (network.device.precision == at::kHalf) network.loss_scale = scaler_.emplace(device.place).scale;
   if (settings.method == Method::reptile && settings.inner_steps == 1) {
     reporter.warn("With one inner step, Reptile is ordinary training; set inner_steps to 2 or more.");
   }
 }
 
-Updated Learner::learn(std::int64_t update) {
-  const Stopwatch watch;
+std::optional<Updated> Learner::learn(std::int64_t update) {
+  if (!queued_) since_last_ = {};
+  Queued next = queue(update);
+  const std::optional<Updated> before = finish();
+  queued_ = std::move(next);
+  return runs_ahead ? before : finish();
+}
+
+Learner::Queued Learner::queue(std::int64_t update) {
   const std::int64_t total = examples.total_updates();
   const UpdateGradient step =
       update_gradient(network, model.weights, examples, update, settings, model.tokenizer, reporter);
+  const auto overflowed = scaler_ ? std::optional(scaler_->adapt_to(step.gradient)) : std::nullopt;
   if (settings.clip) clip_gradient(step.gradient, *settings.clip);
   const double rate = learning_rate(settings, update, total);
-  optimizer.step(model.weights, step.gradient, rate, settings.weight_decay);
+  optimizer.step(model.weights, step.gradient, rate, settings.weight_decay, overflowed);
 
-  // Reading the losses is the one wait for a GPU, so it comes after all the update's work is queued.
-  Updated event{update + 1, total, mean_of(step.qa_losses), mean_of(step.mlm_losses), rate};
-  if (!std::isfinite(event.qa_loss.value_or(0) + event.mlm_loss.value_or(0))) {
+  Queued queued{{.update = update + 1, .total = total, .lr = rate},
+                step.tokens,
+                fetch_mean(step.qa_losses),
+                fetch_mean(step.mlm_losses)};
+  if (scaler_ && overflowed) {
+    queued.skipped = fetch(*overflowed);
+    queued.loss_scale = fetch(scaler_->scale);
+  }
+  if (const at::Device place = network.device.place; place.is_cuda()) {
+    queued.ended.emplace(at::kCUDA).record(at::accelerator::getCurrentStream(place.index()));
+  }
+  return queued;
+}
+
+std::optional<Updated> Learner::finish() {
+  const std::optional<Queued> queued = std::exchange(queued_, std::nullopt);
+  if (!queued) return std::nullopt;
+  if (queued->ended) queued->ended->synchronize();
+  Updated event = queued->event;
+  const bool skipped = value_of(queued->skipped) == 1;
+  if (skipped) {
+    reporter.note(strf("Update {} overflowed fp16, so it is skipped and the loss scale is halved.", event.update));
+  } else {
+    event.qa_loss = value_of(queued->qa_loss);
+    event.mlm_loss = value_of(queued->mlm_loss);
+  }
+  // An overflow without any scaling is the model's own.
+  if (skipped ? value_of(queued->loss_scale) < 1
+              : !std::isfinite(event.qa_loss.value_or(0) + event.mlm_loss.value_or(0))) {
     throw Diverged(
         strf("The loss stopped being finite at update {}; lower the learning rate, or set clip.", event.update));
   }
-  tokens += step.tokens;
-  event.tokens_per_s = static_cast<double>(step.tokens) / watch.seconds();
+  tokens += queued->tokens;
+  event.tokens_per_s = static_cast<double>(queued->tokens) / std::exchange(since_last_, {}).seconds();
   event.memory = memory_in_use(network.device);
   return event;
 }

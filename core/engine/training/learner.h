@@ -1,5 +1,8 @@
 #pragma once
 
+#include <c10/core/Event.h>
+
+#include "core/base/clock.h"
 #include "core/engine/training/methods.h"
 #include "core/engine/training/optimizer.h"
 #include "core/experiment/events.h"
@@ -15,8 +18,12 @@ struct Learner {
   Learner(Model& model, const std::vector<Dataset>& data, const TrainSettings& settings, const Device& device,
           const Reporter& reporter);
 
-  // Does `update`, counted from 0. Throws Diverged.
-  Updated learn(std::int64_t update);
+  // Starts `update`, counted from 0, and gives the event of the update that has ended. On a GPU that is the one
+  // before, so that the next batch is prepared and queued while the device works. Throws Diverged.
+  std::optional<Updated> learn(std::int64_t update);
+
+  // Waits for the update that is under way, if one is. Throws Diverged.
+  std::optional<Updated> finish();
 
   Model& model;
   const TrainSettings& settings;
@@ -25,6 +32,22 @@ struct Learner {
   Network network;
   AdamW optimizer;
   std::int64_t tokens = 0;  // learnt from so far
+  bool runs_ahead;
+
+ private:
+  // An update that the device may not have ended. Its tensors are on the CPU, and hold values once it has.
+  struct Queued {
+    Updated event;
+    std::int64_t tokens = 0;
+    at::Tensor qa_loss, mlm_loss, skipped, loss_scale;
+    std::optional<c10::Event> ended;
+  };
+
+  Queued queue(std::int64_t update);
+
+  std::optional<LossScaler> scaler_;
+  std::optional<Queued> queued_;
+  Stopwatch since_last_;
 };
 
 }  // namespace outspan

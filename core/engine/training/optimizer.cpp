@@ -16,8 +16,7 @@ double learning_rate(const TrainSettings& settings, std::int64_t update, std::in
 }
 
 void clip_gradient(const Weights& gradient, double norm) {
-  std::vector<at::Tensor> parts;
-  for (const auto& [name, part] : gradient) parts.push_back(part);
+  const std::vector<at::Tensor> parts = tensors_of(gradient);
   const at::Tensor length = at::stack(at::_foreach_norm(parts)).norm();
   at::_foreach_mul_(parts, (norm / (length + 1e-6)).clamp_max(1));
 }
@@ -30,7 +29,8 @@ AdamW::AdamW(const Weights& weights) {
   }
 }
 
-void AdamW::step(const Weights& weights, const Weights& gradient, double rate, double weight_decay) {
+void AdamW::step(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
+                 const std::optional<at::Tensor>& skip) {
   for (const bool matrices : {true, false}) {
     const auto group = [&](const Weights& tensors) {
       std::vector<at::Tensor> list;
@@ -40,10 +40,23 @@ void AdamW::step(const Weights& weights, const Weights& gradient, double rate, d
       return list;
     };
     at::_foreach_add_(group(steps), 1);
+    if (skip) at::_foreach_add_(group(steps), -*skip);
     at::_fused_adamw_(group(weights), group(gradient), group(means), group(squares), {}, group(steps), rate,
                       /*beta1=*/0.9, /*beta2=*/0.999, matrices ? weight_decay : 0, /*eps=*/1e-6, /*amsgrad=*/false,
-                      /*maximize=*/false);
+                      /*maximize=*/false, /*grad_scale=*/{}, skip);
   }
+}
+
+// A few-shot run has few updates to lose, so the scale starts below where overflow is likely.
+LossScaler::LossScaler(at::Device place)
+    : scale(at::full({}, 1024, at::device(place).dtype(at::kFloat))),
+      good_updates(at::zeros({}, at::device(place).dtype(at::kInt))) {}
+
+at::Tensor LossScaler::adapt_to(const Weights& gradient) {
+  at::Tensor overflowed = at::zeros_like(scale);
+  at::_amp_foreach_non_finite_check_and_unscale_(tensors_of(gradient), overflowed, at::ones_like(scale));
+  at::_amp_update_scale_(scale, good_updates, overflowed, 2, 0.5, /*growth_interval=*/500);
+  return overflowed;
 }
 
 }  // namespace outspan

@@ -15,12 +15,24 @@ void clip_gradient(const Weights& gradient, double norm);
 struct AdamW {
   explicit AdamW(const Weights& weights);
 
-  // Only matrices decay, not biases and norms.
-  void step(const Weights& weights, const Weights& gradient, double rate, double weight_decay);
+  // Only matrices decay, not biases and norms. Nothing changes if `skip`, a scalar on the device, is 1.
+  void step(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
+            const std::optional<at::Tensor>& skip = {});
 
   Weights means;
   Weights squares;
   Weights steps;
+};
+
+// Keeps fp16's loss scale as large as the gradients allow, without waiting for the device (Micikevicius et al., 2018).
+struct LossScaler {
+  explicit LossScaler(at::Device place);
+
+  // Gives 1 and halves the scale if the gradient overflowed, else 0. A long run without overflow doubles it.
+  at::Tensor adapt_to(const Weights& gradient);
+
+  at::Tensor scale;
+  at::Tensor good_updates;
 };
 
 }  // namespace outspan

@@ -49,9 +49,9 @@ class Trainer {
  private:
   void train_until(std::int64_t last) {
     const std::int64_t interval = job_.settings.eval_every.value_or((total() - 1) / evaluations_in_run + 1);
-    std::string detail;
     for (;;) {
-      reporter_.progress({"Training", update_, total(), detail.empty() ? detail : detail + verdict_});
+      if (update_ >= last) log(learner_.finish());
+      reporter_.progress({"Training", update_, total(), detail_.empty() ? detail_ : detail_ + verdict_});
       const bool due = update_ == 0 ? job_.evaluate_start : update_ % interval == 0 || update_ >= last;
       if (due && evaluated_ < update_) evaluate();
       if (update_ >= last) return;
@@ -59,15 +59,20 @@ class Trainer {
       const auto& every = job_.checkpoint_every;
       if (every ? update_ % *every == 0 : since_checkpoint_.seconds() > seconds_between_checkpoints) checkpoint();
 
-      const Updated event = learner_.learn(update_);
+      log(learner_.learn(update_));
       ++update_;
-      append_event(job_.folder, event);
-      detail = strf("loss {:.3f}, {:.0f} tokens/s", event.qa_loss.value_or(0) + event.mlm_loss.value_or(0),
-                    event.tokens_per_s);
     }
   }
 
+  void log(const std::optional<Updated>& event) {
+    if (!event) return;
+    append_event(job_.folder, *event);
+    detail_ = strf("loss {:.3f}, {:.0f} tokens/s", event->qa_loss.value_or(0) + event->mlm_loss.value_or(0),
+                   event->tokens_per_s);
+  }
+
   void evaluate() {
+    log(learner_.finish());
     const auto [selection, summary] = evaluator_.evaluate(learner_.network, model_.weights, update_);
     evaluated_ = update_;
     if (!summary.empty()) verdict_ = strf(", {} at {}", summary, update_);
@@ -106,6 +111,7 @@ class Trainer {
 
   void checkpoint() {
     if (saved_ == std::pair(update_, evaluated_) || update_ == 0) return;
+    log(learner_.finish());
     NamedTensors tensors{{"best_score", at::scalar_tensor(best_score_, at::kDouble)}};
     for (const auto& [name, counter] : counters()) tensors[name] = at::scalar_tensor(*counter, at::kLong);
     for (const auto& [prefix, store] : stores()) {
@@ -145,6 +151,7 @@ class Trainer {
 
   std::pair<std::int64_t, std::int64_t> saved_;  // update_ and evaluated_ at the last checkpoint
   Stopwatch since_checkpoint_;
+  std::string detail_;
   std::string verdict_;
 };
 

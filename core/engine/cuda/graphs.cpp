@@ -1,0 +1,146 @@
+#include "core/engine/cuda/graphs.h"
+
+#include <ATen/ATen.h>
+#include <ATen/ceil_div.h>
+
+#include <utility>
+
+namespace outspan {
+namespace {
+
+constexpr std::int64_t most_tokens = 8192;  // a larger piece keeps the GPU busy without a graph
+constexpr std::size_t most_graphs = 256;
+constexpr std::int64_t unit = 128;
+constexpr TokenId ignored = -100;  // by cross_entropy_loss
+
+// At least one token, so that the count of sequences is fixed too.
+Sequence filler_for(std::span<const Sequence> piece, Objective objective) {
+  const std::int64_t tokens = count_tokens(piece);
+  const std::int64_t hidden = count_hidden(piece);
+  Sequence filler;
+  filler.ids.resize(at::round_up(tokens + 1, tokens < 2048 ? unit : 2 * unit) - tokens);
+  if (objective.mlm) filler.hidden.resize(at::round_up(hidden + 1, unit) - hidden, {0, ignored});
+  return filler;
+}
+
+// Copies in one kernel for each pair of types.
+class Copies {
+ public:
+  void add(const at::Tensor& to, const at::Tensor& from) {
+    auto& [targets, sources] = groups_[{to.scalar_type(), from.scalar_type()}];
+    targets.push_back(to);
+    sources.push_back(from);
+  }
+  void run() const {
+    for (const auto& [types, group] : groups_) at::_foreach_copy_(group[0], group[1]);
+  }
+
+ private:
+  std::map<std::array<at::ScalarType, 2>, std::array<std::vector<at::Tensor>, 2>> groups_;
+};
+
+NamedTensors flattened(Slope slope) {
+  if (slope.losses.qa.defined()) slope.gradient["qa loss"] = slope.losses.qa;
+  if (slope.losses.mlm.defined()) slope.gradient["mlm loss"] = slope.losses.mlm;
+  for (auto& [name, part] : slope.gradient) part = part.to_dense();
+  return std::move(slope.gradient);
+}
+
+// In memory of its own, since the next replay overwrites `results`.
+Slope kept(const NamedTensors& results) {
+  Slope slope;
+  Copies copies;
+  for (const auto& [name, result] : results) {
+    at::Tensor& own = name == "qa loss"    ? slope.losses.qa
+                      : name == "mlm loss" ? slope.losses.mlm
+                                           : slope.gradient[name];
+    own = at::empty(result.sizes(), result.options().dtype(at::kFloat));
+    copies.add(own, result);
+  }
+  copies.run();
+  return slope;
+}
+
+// An fp16 gradient may overflow, which is no fault of the graph's if the plain run's does too.
+bool agree(const NamedTensors& found, const NamedTensors& wanted) {
+  double error = 0;
+  double size = 0;
+  for (const auto& [name, tensor] : wanted) {
+    error += (found.at(name).to(at::kFloat) - tensor).square().sum().item<double>();
+    size += tensor.to(at::kFloat).square().sum().item<double>();
+  }
+  return !std::isfinite(size) || error <= 1e-3 * size;
+}
+
+}  // namespace
+
+Graphs::Graphs(EncoderConfig config, const Device& device)
+    : config_(std::move(config)), device_(device), recorder_(device.place) {}
+
+std::optional<Slope> Graphs::slope(const Weights& weights, std::span<const Sequence> piece, Objective objective,
+                                   const Pass& pass, const at::Tensor& factors) {
+  if (!failure_.empty() || pass.kernels != Kernels::fused || count_tokens(piece) >= most_tokens) return std::nullopt;
+  Batch filled(piece.begin(), piece.end());
+  filled.push_back(filler_for(piece, objective));
+  if (std::ssize(filled.back().ids) > config_.positions) return std::nullopt;
+  Packed input = pack(filled, device_.place, unit);
+  input.starts = input.starts.narrow(0, 0, std::ssize(piece));
+  input.ends = input.ends.narrow(0, 0, std::ssize(piece));
+
+  const auto key = [](auto... parts) { return std::array{static_cast<double>(parts)...}; }(
+                       input.ids.size(0), piece.size(), input.longest, input.hidden_at.size(0), objective.qa,
+                       objective.mlm, pass.dropout.hidden, pass.dropout.attention, pass.dropout.attention_output,
+                       pass.dropout.qa);
+  auto found = recordings_.find(key);
+  if (found == recordings_.end() && recordings_.size() == most_graphs) return std::nullopt;
+  load(weights, factors);
+  if (found == recordings_.end()) {
+    try {
+      found = recordings_.emplace(key, record(input, objective, pass)).first;
+    } catch (const c10::OutOfMemoryError&) {
+      throw;
+    } catch (const c10::Error& error) {
+      failure_ = error.what_without_backtrace();
+      return std::nullopt;
+    }
+  }
+  Packed& recorded = *found->second.input;
+  recorded.memory.copy_(input.memory);
+  recorded.bounds.copy_(input.bounds);
+  recorded.lengths = input.lengths;
+  seed_dropout(device_.place, pass.seed);
+  return kept(found->second.replay());
+}
+
+void Graphs::load(const Weights& weights, const at::Tensor& factors) {
+  if (!std::ranges::all_of(weights, [&](const auto& weight) { return working_.contains(weight.first); })) {
+    for (const auto& [name, weight] : lowered(weights, device_.precision)) {
+      working_.try_emplace(name, at::empty_like(weight));
+    }
+  }
+  if (!factors_.defined()) factors_ = at::empty_like(factors);
+  Copies copies;
+  copies.add(factors_, factors);
+  const bool mlm = weights.contains("mlm.decoder.bias");
+  for (const auto& [name, copy] : working_) {
+    if (mlm || !name.starts_with("mlm.")) copies.add(copy, weights.at(source_of(name, weights)));
+  }
+  copies.run();
+}
+
+Graphs::Recording Graphs::record(const Packed& input, Objective objective, const Pass& pass) {
+  const auto own = std::make_shared<Packed>(input);
+  const Recorder::Work work = [=, this] {
+    return flattened(slope_of(config_, as_leaves(working_), *own, objective, pass, factors_));
+  };
+  if (std::exchange(checked_[objective.qa][objective.mlm], true)) return {own, recorder_.record(work)};
+
+  seed_dropout(device_.place, pass.seed);
+  const NamedTensors plain = recorder_.rehearse(work);
+  const Recorder::Work replay = recorder_.record(work);
+  seed_dropout(device_.place, pass.seed);
+  TORCH_CHECK(agree(replay(), plain), "a graph's gradient differs from the plain one.");
+  return {own, replay};
+}
+
+}  // namespace outspan

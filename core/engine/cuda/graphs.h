@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <span>
+
+#include "core/engine/cuda/runtime.h"
+#include "core/engine/slope.h"
+
+namespace outspan {
+
+// slope_of() as CUDA graphs. Starting a small batch's several hundred kernels one by one takes longer than running
+// them. A graph has fixed shapes, so a sequence that no loss reads fills each piece up to one of a few sizes.
+class Graphs {
+ public:
+  Graphs(EncoderConfig config, const Device& device);
+
+  // In fp32, by the names that lowered() gives. Nothing if the piece is better run in the plain way.
+  std::optional<Slope> slope(const Weights& weights, std::span<const Sequence> piece, Objective objective,
+                             const Pass& pass, const at::Tensor& factors);
+
+  // Why graphs were given up; empty while they work. Each objective's first graph is checked against a plain run.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  struct Recording {
+    std::shared_ptr<Packed> input;
+    Recorder::Work replay;
+  };
+
+  void load(const Weights& weights, const at::Tensor& factors);
+  Recording record(const Packed& input, Objective objective, const Pass& pass);
+
+  EncoderConfig config_;
+  Device device_;
+  Weights working_;  // these two are what every graph reads
+  at::Tensor factors_;
+  Recorder recorder_;
+  std::map<std::array<double, 10>, Recording> recordings_;
+  std::array<std::array<bool, 2>, 2> checked_{};  // by objective
+  std::string failure_;
+};
+
+}  // namespace outspan
