@@ -48,7 +48,7 @@ include(packaging/cmake/helpers.cmake)
 
 add_subdirectory(core)
 if(OUTSPAN_STUDIO)
-  find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
+  find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Charts Svg)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
