@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/engine/torch_engine.h"
-#include "core/store/score_table.h"
 #include "core/text/offsets.h"
 
 namespace outspan {
@@ -34,19 +33,25 @@ Engines torch_engines() {
   return {device_names, [](const std::string& device) { return make_engine(device); }};
 }
 
-void print_results(const Snapshot& snapshot, const std::function<bool(const Run&)>& wanted) {
-  const std::vector<ModelScores> rows = model_scores(snapshot, wanted);
-  if (rows.empty()) std::cerr << "There are no results on labelled questions yet.\n";
+void print_results(std::span<const ScoreLine> lines) {
+  if (lines.empty()) std::cerr << "There are no results on labelled questions yet.\n";
   std::set<std::string> printed;
-  for (const ModelScores& first : rows) {
-    if (!printed.insert(first.split).second) continue;
-    std::vector<ScoreLine> lines;
-    for (const ModelScores& row : rows) {
-      if (row.split == first.split) lines.push_back({&row});
+  for (const ScoreLine& first : lines) {
+    if (!printed.insert(first.scores->split).second) continue;
+    std::vector<ScoreLine> table;
+    for (const ScoreLine& line : lines) {
+      if (line.scores->split == first.scores->split) table.push_back(line);
     }
     if (printed.size() > 1) std::cout << '\n';
-    print_aligned(reading_table(lines));
+    print_aligned(reading_table(table));
   }
+}
+
+std::vector<ScoreLine> lines_of(const std::vector<ModelScores>& rows) {
+  std::vector<ScoreLine> lines;
+  lines.reserve(rows.size());
+  for (const ModelScores& row : rows) lines.push_back({&row});
+  return lines;
 }
 
 }  // namespace outspan

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "core/store/score_table.h"
 #include "core/store/worker.h"
 
 // What run, work and results share.
@@ -11,6 +10,8 @@ namespace outspan {
 Engines torch_engines();
 
 // Writes a table for each split to standard output.
-void print_results(const Snapshot& snapshot, const std::function<bool(const Run&)>& wanted);
+void print_results(std::span<const ScoreLine> lines);
+
+std::vector<ScoreLine> lines_of(const std::vector<ModelScores>& rows);
 
 }  // namespace outspan

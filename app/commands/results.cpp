@@ -1,3 +1,5 @@
+#include <set>
+
 #include "app/command.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
@@ -9,6 +11,8 @@ namespace {
 struct ResultsOptions {
   std::string workspace;
   std::optional<RunId> run;
+  Names against;
+  std::string dataset;
   bool archived = false;
   bool json = false;
 };
@@ -33,8 +37,42 @@ Json result_json(const Result& result, const Run& run) {
           {"train_seconds", seconds}};
 }
 
+void keep_dataset(std::vector<ModelScores>& rows, const std::string& dataset) {
+  std::set<std::string> names;
+  for (ModelScores& row : rows) {
+    for (const auto& [name, scores] : row.datasets) names.insert(name);
+    std::erase_if(row.datasets, [&](const auto& named) { return named.first != dataset; });
+    for (std::vector<Result>& seed : row.seeds) {
+      std::erase_if(seed, [&](const Result& result) { return result.data->dataset != dataset; });
+    }
+  }
+  std::erase_if(rows, [](const ModelScores& row) { return row.datasets.empty(); });
+  if (!rows.empty()) return;
+  throw InputError(strf("No result is on '{}'; {}", dataset, suggest(dataset, {names.begin(), names.end()})));
+}
+
+// A row is only set against one with its own decoder, so that no method is credited with a decoder's gain.
+void add_differences(std::vector<ScoreLine>& lines, const std::string& name, const Workspace& workspace) {
+  std::set<std::string> names;
+  for (const ScoreLine& reference : lines) {
+    const ModelScores& base = *reference.scores;
+    names.insert(base.model);
+    if (base.model != name) continue;
+    for (ScoreLine& line : lines) {
+      const ModelScores& row = *line.scores;
+      if (row.model == name || row.split != base.split || row.decoder != base.decoder) continue;
+      if (line.difference && row.run != base.run) continue;  // of several with that name, its own run's counts
+      line.difference = difference_from(workspace, base, row);
+      line.reference = name;
+    }
+  }
+  if (names.contains(name)) return;
+  throw InputError(strf("No result is of a model '{}'; {}", name, suggest(name, {names.begin(), names.end()})));
+}
+
 void show_results(const ResultsOptions& options) {
-  const auto snapshot = Monitor(Workspace::open(options.workspace)).refresh();
+  const Workspace workspace = Workspace::open(options.workspace);
+  const auto snapshot = Monitor(workspace).refresh();
   if (options.run && !snapshot->find(*options.run)) {
     throw InputError(strf("{} has no run {}; leave out --run to see them all.", options.workspace, *options.run));
   }
@@ -47,7 +85,13 @@ void show_results(const ResultsOptions& options) {
     const std::string cause = run.failure.empty() ? "." : ": " + run.failure;
     terminal().note(strf("Run {}, {}, is not done ({}){}", run.id, run.name, name_of(run.state), cause));
   }
-  if (!options.json) return print_results(*snapshot, wanted);
+  if (!options.json) {
+    std::vector<ModelScores> rows = model_scores(*snapshot, wanted);
+    if (!options.dataset.empty()) keep_dataset(rows, options.dataset);
+    std::vector<ScoreLine> lines = lines_of(rows);
+    for (const std::string& name : options.against) add_differences(lines, name, workspace);
+    return print_results(lines);
+  }
   Json list = Json::array();
   for (const Result& result : snapshot->results) {
     const Run& run = *snapshot->find(result.run);
@@ -62,7 +106,15 @@ void add_results_command(CLI::App& program) {
   command.add_option("--workspace", options->workspace, "The workspace's folder")->type_name("DIR")->required();
   command.add_option("--run", options->run, "Only the run of this number");
   command.add_flag("--archived", options->archived, "Archived runs too");
-  command.add_flag("--json", options->json, "A list with one entry for each model, seed and dataset");
+  CLI::Option* const json =
+      command.add_flag("--json", options->json, "A list with one entry for each model, seed and dataset");
+  command
+      .add_option("--against", options->against,
+                  "Add differences from this model, with intervals; one for each decoder")
+      ->type_name("MODEL")
+      ->default_str("")
+      ->excludes(json);
+  command.add_option("--dataset", options->dataset, "Only this dataset's questions")->type_name("NAME")->excludes(json);
   command.callback([options] { show_results(*options); });
 }
 

@@ -85,7 +85,7 @@ void run_experiment(const RunOptions& options) {
   clear_progress();
   const auto snapshot = Monitor(workspace).refresh();
   if (!snapshot->problem.empty()) throw Error(snapshot->problem);
-  print_results(*snapshot, [&](const Run& other) { return other.id == run; });
+  print_results(lines_of(model_scores(*snapshot, [&](const Run& other) { return other.id == run; })));
 }
 
 void add_run_command(CLI::App& program) {

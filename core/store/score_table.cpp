@@ -127,7 +127,7 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
   if (seeds) notes.emplace_back("Mean ± SD over seeds.");
   if (!references.empty()) {
     notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
-                         references.size() == 1 ? *references.begin() : "the first model of each run"));
+                         references.size() <= 2 ? list(references, "or") : "the first model of each run"));
   }
   if (reported) notes.emplace_back("† Selected on the reported split, so its scores are optimistic.");
   if (!scales.empty()) notes.push_back(strf("‡ Run on part of the training data (scale {}).", list(scales, "or")));

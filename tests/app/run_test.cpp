@@ -78,6 +78,22 @@ class RunTest : public QObject {
     QCOMPARE(results[1]["run"], 1);
   }
 
+  void differencesStayWithinADecoder() {
+    const TempDir folder;
+    Json experiment = tiny_study(60);
+    experiment["models"].push_back({{"name", "other decoder"}, {"from", "tuned"}, {"decoder", "cs224n"}});
+    QCOMPARE(run_outspan(run_words(folder, experiment)).status, 0);
+    const Json results = results_in(folder / "workspace");
+    const auto against = [&](const std::string& model, const std::string& dataset) {
+      return run_outspan({"results", "--workspace", folder / "workspace", "--against", model, "--dataset", dataset});
+    };
+    const std::string table = against(results[0]["model"], "questions").out;
+    VERIFY_CONTAINS(table, strf("{:+.2f} [", results[1]["f1"].get<double>() - results[0]["f1"].get<double>()));
+    QVERIFY2(table.find('[', table.find("\nother decoder")) == std::string::npos, table.c_str());
+    VERIFY_CONTAINS(against("tunde", "questions").err, "did you mean 'tuned'?");
+    VERIFY_CONTAINS(against("tuned", "question").err, "did you mean 'questions'?");
+  }
+
   void exportedModelGivesTheReportedScore() {
     const TempDir folder;
     QCOMPARE(run_outspan(run_words(folder, tiny_study(60))).status, 0);
