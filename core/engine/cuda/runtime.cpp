@@ -18,16 +18,23 @@ int cuda_generation(at::Device place) {
 }
 
 struct Recorder::State {
-  c10::cuda::CUDAStream stream;  // the default one cannot be recorded
+  // The default stream cannot be recorded. cuBLAS keeps a workspace for each other one, so all recorders share one.
+  explicit State(at::DeviceIndex card) : stream(stream_of(card)) {}
+  static c10::cuda::CUDAStream stream_of(at::DeviceIndex card) {
+    thread_local std::map<at::DeviceIndex, c10::cuda::CUDAStream> streams;
+    return streams.try_emplace(card, c10::cuda::getStreamFromPool(false, card)).first->second;
+  }
+
+  c10::cuda::CUDAStream stream;
   c10::MempoolId_t pool = at::cuda::graph_pool_handle();
 };
 
-Recorder::Recorder(at::Device place)
-    : state_(place.is_cuda() ? std::make_unique<State>(c10::cuda::getStreamFromPool(false, place.index())) : nullptr) {}
+Recorder::Recorder(at::Device place) : state_(place.is_cuda() ? std::make_unique<State>(place.index()) : nullptr) {}
 
 Recorder::Work Recorder::record(const Work& work) {
   if (!state_) return work;
   const c10::cuda::CUDAStreamGuard on_own_stream(state_->stream);
+  c10::cuda::device_synchronize();  // a replay under way reads the generator's state, which recording resets
   const auto graph = std::make_shared<at::cuda::CUDAGraph>();
   graph->capture_begin(state_->pool, cudaStreamCaptureModeThreadLocal);
   NamedTensors results;
