@@ -18,7 +18,7 @@ shift
 torch=$(python -c 'import torch; print(torch.utils.cmake_prefix_path)')
 # Outspan has no CUDA sources, so naming an architecture only spares a probe for cards. The kit's libraries may need
 # a newer C++ library than the compiler links, and at run time they get the kit's.
-TORCH_CUDA_ARCH_LIST=8.0 cmake -Wno-dev --log-level=ERROR -S "$tests/.." -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
+TORCH_CUDA_ARCH_LIST=8.0 cmake --log-level=ERROR -S "$tests/.." -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
   -DCMAKE_PREFIX_PATH="$build/kit;$torch" -DCMAKE_EXE_LINKER_FLAGS="-Wl,--allow-shlib-undefined,-rpath,$build/kit/lib"
 cmake --build "$build" --target outspan -- --quiet -k 0
 echo "Built after $SECONDS s"
