@@ -25,6 +25,20 @@ struct Recorder::State {
     return streams.try_emplace(card, c10::cuda::getStreamFromPool(false, card)).first->second;
   }
 
+  // When CUDA refuses a recording, LibTorch leaves its allocators and its generator as if it were still recording.
+  void end(const std::shared_ptr<at::cuda::CUDAGraph>& graph) const {
+    try {
+      graph->capture_end();
+    } catch (const c10::Error&) {
+      static auto* const refused = new std::vector<std::shared_ptr<at::cuda::CUDAGraph>>;
+      refused->push_back(graph);  // the allocator of pinned memory goes on pointing at it
+      at::Generator generator = at::globalContext().defaultGenerator(stream.device());
+      generator.graphsafe_set_state(generator.clone());
+      c10::cuda::CUDACachingAllocator::endAllocateToPool(stream.device_index(), pool);
+      throw;
+    }
+  }
+
   c10::cuda::CUDAStream stream;
   c10::MempoolId_t pool = at::cuda::graph_pool_handle();
 };
@@ -41,10 +55,10 @@ Recorder::Work Recorder::record(const Work& work) {
   try {
     results = work();
   } catch (...) {
-    graph->capture_end();
+    state_->end(graph);
     throw;
   }
-  graph->capture_end();
+  state_->end(graph);
   // Views that own nothing let the next graph reuse this memory, which the pool keeps while a graph lives.
   for (auto& [name, result] : results) {
     result = at::from_blob(result.data_ptr(), result.sizes(), result.strides(), result.options());
