@@ -6,6 +6,8 @@
 namespace outspan {
 
 void refuse_to_replace(const std::vector<Path>& inputs, const Path& output) {
+  // Listing a folder reads its small files, and a new file can replace none of them.
+  if (std::error_code absent; !fs::exists(output, absent)) return;
   for (const Path& input : inputs) {
     for (const Path& file : list_data_files(input)) {
       if (std::error_code absent; fs::equivalent(file, output, absent)) {
