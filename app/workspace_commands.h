@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/store/score_table.h"
-#include "core/store/worker.h"
+#include "core/report/score_table.h"
+#include "core/store/runs/worker.h"
 
 // What run, work and results share.
 

@@ -2,8 +2,8 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
-#include "core/analysis/filter.h"
-#include "core/analysis/statistics.h"
+#include "core/analysis/filter/filter.h"
+#include "core/analysis/statistics/statistics.h"
 
 namespace outspan {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/command.h"
 #include "app/commands/scoring.h"
 #include "app/terminal.h"
-#include "core/store/imports.h"
+#include "core/store/answers/imports.h"
 
 namespace outspan {
 namespace {

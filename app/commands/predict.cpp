@@ -1,8 +1,8 @@
 #include "app/options.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
-#include "core/analysis/answer_file.h"
-#include "core/analysis/prediction_file.h"
+#include "core/analysis/io/answer_file.h"
+#include "core/analysis/io/prediction_file.h"
 #include "core/data/read.h"
 #include "core/engine/torch_engine.h"
 

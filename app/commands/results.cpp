@@ -3,7 +3,7 @@
 #include "app/command.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
-#include "core/store/monitor.h"
+#include "core/store/runs/monitor.h"
 
 namespace outspan {
 namespace {

@@ -5,10 +5,10 @@
 #include "app/workspace_commands.h"
 #include "core/base/interrupt.h"
 #include "core/data/read.h"
-#include "core/experiment/node.h"
-#include "core/experiment/planner.h"
-#include "core/store/monitor.h"
-#include "core/store/queue.h"
+#include "core/experiment/file/node.h"
+#include "core/experiment/plan/planner.h"
+#include "core/store/runs/monitor.h"
+#include "core/store/runs/queue.h"
 
 namespace outspan {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/answer_file.h"
-#include "core/analysis/score.h"
+#include "core/analysis/io/answer_file.h"
+#include "core/analysis/scoring/score.h"
 #include "core/base/json.h"
 
 // What score, vote and compare share.

@@ -2,7 +2,7 @@
 #include "app/terminal.h"
 #include "core/base/interrupt.h"
 #include "core/engine/torch_engine.h"
-#include "core/experiment/runner.h"
+#include "core/experiment/executors/runner.h"
 
 namespace outspan {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "app/command.h"
 #include "app/terminal.h"
-#include "core/data/download/hub.h"
 #include "core/data/formats/json_cursor.h"
+#include "core/model/hub/hub.h"
 #include "core/text/offsets.h"
-#include "core/text/wordpiece.h"
+#include "core/text/tokenizer.h"
 
 namespace outspan {
 namespace {
@@ -25,7 +25,7 @@ std::optional<std::string> read_string(const std::string& line, std::size_t numb
       strf(R"(Line {} of the input is not a JSON string in UTF-8; write each text as "like this".)", number));
 }
 
-std::string tokens_line(const std::string& text, const WordPiece& tokenizer, bool with_pieces) {
+std::string tokens_line(const std::string& text, const Tokenizer& tokenizer, bool with_pieces) {
   const Tokens tokens = tokenizer.encode(text);
   const Offsets offsets(text);
   Json line = {{"ids", tokens.ids}, {"offsets", Json::array()}};
@@ -46,7 +46,7 @@ struct TokenizeOptions {
 };
 
 void tokenize(const TokenizeOptions& options) {
-  const WordPiece tokenizer = WordPiece::load(model_folder(options.model, ModelFiles::tokenizer, terminal()));
+  const Tokenizer tokenizer = Tokenizer::load(model_folder(options.model, ModelFiles::tokenizer, terminal()));
   clear_progress();
   std::string line;
   // Reading flushes what was written, so a program that feeds one line at a time gets each reply at once.

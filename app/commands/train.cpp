@@ -5,7 +5,7 @@
 #include "core/base/interrupt.h"
 #include "core/data/read.h"
 #include "core/engine/torch_engine.h"
-#include "core/experiment/events.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/commands/scoring.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
-#include "core/analysis/ensemble.h"
-#include "core/analysis/statistics.h"
+#include "core/analysis/scoring/ensemble.h"
+#include "core/analysis/statistics/statistics.h"
 #include "core/data/read.h"
 
 namespace outspan {

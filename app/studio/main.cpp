@@ -9,9 +9,9 @@
 
 #include "core/base/clock.h"
 #include "core/base/install.h"
+#include "ui/common/text.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/preferences.h"
-#include "ui/theme/text.h"
 
 namespace outspan {
 namespace {

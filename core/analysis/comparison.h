@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/judge.h"
-#include "core/analysis/score.h"
+#include "core/analysis/scoring/judge.h"
+#include "core/analysis/scoring/score.h"
 
 namespace outspan {
 

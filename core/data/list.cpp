@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/data/csv.h"
+#include "core/data/formats/csv.h"
 #include "core/data/formats/file_kind.h"
 #include "core/data/read.h"
 #include "core/text/offsets.h"

@@ -41,7 +41,7 @@ std::optional<Span> first_span(const Question& question) {
 
 }  // namespace
 
-Windows::Windows(const Dataset& dataset, const WordPiece& tokenizer, WindowShape shape, Use use)
+Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape shape, Use use)
     : special_(tokenizer.special()), first_equal_(first_equal_passages(dataset)), passages_(dataset.passages.size()) {
   if (shape.max_length < 5 || shape.max_length > UINT16_MAX || shape.overlap < 0) {
     throw InputError(strf("Windows cannot have {} tokens and overlap by {}; the usual values are 384 and 128.",

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/dataset.h"
-#include "core/text/wordpiece.h"
+#include "core/text/tokenizer.h"
 
 namespace outspan {
 
@@ -47,7 +47,7 @@ class Windows {
   };
 
   // Tokenizes on all cores.
-  Windows(const Dataset& dataset, const WordPiece& tokenizer, WindowShape shape, Use use);
+  Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape shape, Use use);
 
   std::size_t size() const { return windows_.size(); }
   const Window& operator[](std::size_t index) const { return windows_[index]; }

@@ -17,16 +17,16 @@ std::int64_t count_tokens(std::span<const Sequence> sequences) {
   return count;
 }
 
-std::int64_t count_hidden(std::span<const Sequence> sequences) {
+std::int64_t count_masked(std::span<const Sequence> sequences) {
   std::int64_t count = 0;
-  for (const Sequence& sequence : sequences) count += std::ssize(sequence.hidden);
+  for (const Sequence& sequence : sequences) count += std::ssize(sequence.masked);
   return count;
 }
 
-void hide_tokens(Batch& batch, double share, Masking masking, const WordPiece& tokenizer, Random random) {
-  const auto hide = [&](Sequence& sequence, int position) {
+void mask_tokens(Batch& batch, double share, Masking masking, const Tokenizer& tokenizer, Random random) {
+  const auto mask = [&](Sequence& sequence, int position) {
     TokenId& id = sequence.ids[position];
-    sequence.hidden.push_back({position, id});
+    sequence.masked.push_back({position, id});
     const double draw = masking == Masking::bert ? random.uniform() : 0;
     if (draw < 0.8) {
       id = tokenizer.special().mask;
@@ -39,17 +39,17 @@ void hide_tokens(Batch& batch, double share, Masking masking, const WordPiece& t
     for (int position = 0; position < std::ssize(sequence.ids); ++position) {
       if (tokenizer.is_special(sequence.ids[position])) continue;
       if (random.chance(share)) {
-        hide(sequence, position);
+        mask(sequence, position);
       } else {
         spared.emplace_back(&sequence, position);
       }
     }
   }
   // A mean over no tokens would be NaN. Text that is all [UNK] has none to spare, so its last token stands in.
-  if (count_hidden(batch) > 0) return;
+  if (count_masked(batch) > 0) return;
   if (spared.empty()) spared.emplace_back(&batch[0], std::ssize(batch[0].ids) - 1);
   const auto [sequence, position] = spared[random.below(spared.size())];
-  hide(*sequence, position);
+  mask(*sequence, position);
 }
 
 std::vector<std::span<const Sequence>> split_batch(std::span<const Sequence> sequences, std::int64_t tokens) {
@@ -73,15 +73,15 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
   for (const Sequence& sequence : sequences) batch.lengths.push_back(std::ssize(sequence.ids));
   batch.longest = at::round_up(std::ranges::max(batch.lengths), longest_unit);
   const std::int64_t tokens = count_tokens(sequences);
-  const std::int64_t hidden = count_hidden(sequences);
+  const std::int64_t masked = count_masked(sequences);
   const std::int64_t count = std::ssize(sequences);
 
   // One pinned buffer holds every field, so a GPU gets them in one copy that nothing waits for.
-  const std::vector<std::int64_t> sizes = {tokens, tokens, tokens, tokens, count + 1, count, count, hidden, hidden};
+  const std::vector<std::int64_t> sizes = {tokens, tokens, tokens, tokens, count + 1, count, count, masked, masked};
   const at::Tensor buffer = at::zeros({c10::sum_integers(sizes)}, at::dtype(at::kLong).pinned_memory(place.is_cuda()));
   std::array<std::int64_t*, 9> cursors{buffer.data_ptr<std::int64_t>()};
   for (std::size_t i = 1; i < cursors.size(); ++i) cursors[i] = cursors[i - 1] + sizes[i - 1];
-  auto [ids, positions, types, cells, bounds, starts, ends, hidden_at, hidden_ids] = cursors;
+  auto [ids, positions, types, cells, bounds, starts, ends, masked_at, masked_ids] = cursors;
   for (std::int64_t row = 0; row < count; ++row) {
     const Sequence& sequence = sequences[row];
     for (std::int64_t position = 0; position < batch.lengths[row]; ++position) {
@@ -90,9 +90,9 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
       *types++ = position >= sequence.second_at;
       *cells++ = row * batch.longest + position;
     }
-    for (const HiddenToken& token : sequence.hidden) {
-      *hidden_at++ = bounds[row] + token.position;
-      *hidden_ids++ = token.id;
+    for (const MaskedToken& token : sequence.masked) {
+      *masked_at++ = bounds[row] + token.position;
+      *masked_ids++ = token.id;
     }
     bounds[row + 1] = bounds[row] + batch.lengths[row];
     starts[row] = sequence.start;
@@ -103,7 +103,7 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
   const std::vector<at::Tensor> fields = batch.memory.split_with_sizes(sizes);
   std::size_t next = 0;
   for (at::Tensor* field : {&batch.ids, &batch.positions, &batch.types, &batch.cells, &batch.bounds, &batch.starts,
-                            &batch.ends, &batch.hidden_at, &batch.hidden_ids}) {
+                            &batch.ends, &batch.masked_at, &batch.masked_ids}) {
     *field = fields[next++];
   }
   batch.bounds = batch.bounds.to(at::kInt);

@@ -12,7 +12,7 @@
 
 namespace outspan {
 
-struct HiddenToken {
+struct MaskedToken {
   int position = 0;
   TokenId id = 0;  // what stood there
 };
@@ -23,7 +23,7 @@ struct Sequence {
   int second_at = 0;  // where BERT's token type turns to 1; the length if it never does
   int start = 0;      // the answer's first and last position; 0, the [CLS], for no answer here
   int end = 0;
-  std::vector<HiddenToken> hidden;
+  std::vector<MaskedToken> masked;
 };
 
 using Batch = std::vector<Sequence>;
@@ -31,10 +31,10 @@ using Batch = std::vector<Sequence>;
 Sequence sequence_of(const Windows& windows, const Window& window, Windows::Use use);
 
 std::int64_t count_tokens(std::span<const Sequence> sequences);
-std::int64_t count_hidden(std::span<const Sequence> sequences);
+std::int64_t count_masked(std::span<const Sequence> sequences);
 
-// Hides each ordinary token with probability `share`, and at least one of the batch, for masked LM.
-void hide_tokens(Batch& batch, double share, Masking masking, const WordPiece& tokenizer, Random random);
+// Masks each ordinary token with probability `share`, and at least one of the batch, for masked LM.
+void mask_tokens(Batch& batch, double share, Masking masking, const Tokenizer& tokenizer, Random random);
 
 // Consecutive pieces of about equal size, near `tokens` or below, and never less than one sequence.
 std::vector<std::span<const Sequence>> split_batch(std::span<const Sequence> sequences, std::int64_t tokens);
@@ -47,7 +47,7 @@ struct Packed {
   at::Tensor cells;                  // [T], each token's place in a padded [B × longest] table
   at::Tensor bounds;                 // [B + 1], where each sequence begins
   at::Tensor starts, ends;           // [B]
-  at::Tensor hidden_at, hidden_ids;  // [M]
+  at::Tensor masked_at, masked_ids;  // [M]
   at::Tensor memory;                 // what all of those but `bounds` are views of
 };
 

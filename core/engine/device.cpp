@@ -9,9 +9,9 @@
 #include <fstream>
 
 #include "core/base/error.h"
-#include "core/data/download/environment.h"
 #include "core/engine/cuda/runtime.h"
 #include "core/engine/memory.h"
+#include "core/model/hub/environment.h"
 
 namespace outspan {
 namespace {

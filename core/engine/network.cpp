@@ -2,7 +2,7 @@
 
 #include <ATen/ATen.h>
 
-#include "core/data/download/environment.h"
+#include "core/model/hub/environment.h"
 
 namespace outspan {
 namespace {
@@ -50,22 +50,23 @@ Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objecti
   Weights wanted = weights;
   if (!objective.mlm) std::erase_if(wanted, [](const auto& weight) { return weight.first.starts_with("mlm."); });
   const at::Tensor factors = on_device(
-      {static_cast<double>(batch.size()), static_cast<double>(count_hidden(batch)), scale}, weights.at("words"));
+      {static_cast<double>(batch.size()), static_cast<double>(count_masked(batch)), scale}, weights.at("words"));
   if (loss_scale.defined()) factors[2].mul_(loss_scale);
   Weights working;
   Losses losses;
   std::uint64_t index = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
     const Pass piece_pass = for_piece(pass, index++);
-    std::optional<Slope> slope = graphs ? graphs->slope(wanted, piece, objective, piece_pass, factors) : std::nullopt;
-    if (!slope) {
-      if (working.empty()) working = as_leaves(lowered(wanted, device.precision));
+    std::optional<PieceGradients> result =
+        graphs ? graphs->gradients(wanted, piece, objective, piece_pass, factors) : std::nullopt;
+    if (!result) {
+      if (working.empty()) working = as_leaves(in_precision(wanted, device.precision));
       seed_dropout(device.place, piece_pass.seed);
-      slope = slope_of(config, working, pack(piece, device.place), objective, piece_pass, factors);
+      result = piece_gradients(config, working, pack(piece, device.place), objective, piece_pass, factors);
     }
-    losses.qa = losses.qa.defined() ? losses.qa + slope->losses.qa : slope->losses.qa;
-    losses.mlm = losses.mlm.defined() ? losses.mlm + slope->losses.mlm : slope->losses.mlm;
-    for (const auto& [name, part] : slope->gradient) {
+    losses.qa = losses.qa.defined() ? losses.qa + result->losses.qa : result->losses.qa;
+    losses.mlm = losses.mlm.defined() ? losses.mlm + result->losses.mlm : result->losses.mlm;
+    for (const auto& [name, part] : result->gradient) {
       const std::string& source = source_of(name, weights);
       accumulate(gradient[source], loss_scale.defined() ? part.to(at::kFloat) / loss_scale : part, weights.at(source));
     }
@@ -76,7 +77,8 @@ Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objecti
 Weights Network::hessian_times(const Weights& weights, const Batch& batch, const Pass& pass,
                                const Weights& vector) const {
   // One loss scale cannot keep two derivatives within fp16's range.
-  const Weights working = as_leaves(lowered(weights, device.precision == at::kHalf ? at::kFloat : device.precision));
+  const Weights working =
+      as_leaves(in_precision(weights, device.precision == at::kHalf ? at::kFloat : device.precision));
   Weights product;
   std::uint64_t index = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
@@ -88,8 +90,8 @@ Weights Network::hessian_times(const Weights& weights, const Batch& batch, const
     const at::Tensor loss = span_loss_sum(logits, packed) / std::ssize(batch);
     // H v is the gradient of (gradient · v), so H itself is never formed (Pearlmutter, 1994).
     std::vector<at::Tensor> terms;
-    for (const auto& [name, slope] : gradient_of(loss, working, /*keep_graph=*/true)) {
-      terms.push_back((slope * vector.at(name)).sum());
+    for (const auto& [name, result] : gradient_of(loss, working, /*keep_graph=*/true)) {
+      terms.push_back((result * vector.at(name)).sum());
     }
     for (const auto& [name, part] : gradient_of(at::stack(terms).sum(), working)) {
       accumulate(product[name], part, weights.at(name));

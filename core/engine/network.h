@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/engine/cuda/graphs.h"
-#include "core/engine/slope.h"
+#include "core/engine/gradients.h"
 
 namespace outspan {
 
@@ -20,10 +20,10 @@ struct Network {
   // The Hessian of the batch's QA loss, times `vector`. With an equal seed, the dropout is add_gradient's.
   Weights hessian_times(const Weights& weights, const Batch& batch, const Pass& pass, const Weights& vector) const;
 
-  // [T, 2] on the CPU. `weights` are lowered already.
+  // [T, 2] on the CPU. `weights` are in their precision already.
   at::Tensor logits(const Weights& weights, const Batch& batch) const;
 
-  // Summed over the hidden tokens. `weights` are lowered already.
+  // Summed over the masked tokens. `weights` are in their precision already.
   double mlm_loss(const Weights& weights, const Batch& batch) const;
 
   // Runs `work`, again with smaller pieces each time that it runs out of memory. On a GPU, the first call also checks

@@ -2,7 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/data/subset.h"
-#include "core/engine/predictor.h"
+#include "core/engine/inference/predictor.h"
 #include "core/engine/training/learner.h"
 
 namespace outspan {

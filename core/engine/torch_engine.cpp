@@ -1,7 +1,7 @@
 #include "core/engine/torch_engine.h"
 
-#include "core/data/augment_words.h"
-#include "core/engine/predictor.h"
+#include "core/data/augment/augment_words.h"
+#include "core/engine/inference/predictor.h"
 #include "core/engine/training/trainer.h"
 #include "core/engine/translation/back_translation.h"
 

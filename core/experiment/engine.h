@@ -8,7 +8,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/reporter.h"
-#include "core/data/augment.h"
+#include "core/data/augment/augment.h"
 #include "core/data/dataset.h"
 #include "core/experiment/settings.h"
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "core/data/augment.h"
+#include "core/data/augment/augment.h"
 #include "core/experiment/settings.h"
 
 // One table for each settings struct. Experiment files, step identities, command-line options and the Launch form all

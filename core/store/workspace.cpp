@@ -1,7 +1,7 @@
 #include "core/store/workspace.h"
 
 #include "core/base/error.h"
-#include "core/store/sql.h"
+#include "core/store/database/sql.h"
 
 namespace outspan {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/analysis/answer_file.h"
 #include "core/analysis/comparison.h"
+#include "core/analysis/io/answer_file.h"
 
 namespace outspan::test {
 

@@ -2,7 +2,7 @@
 #include "core/data/read.h"
 #include "core/data/subset.h"
 #include "core/data/write.h"
-#include "core/experiment/experiment.h"
+#include "core/experiment/file/experiment.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"

@@ -2,8 +2,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/random.h"
-#include "core/experiment/events.h"
 #include "core/experiment/settings.h"
+#include "core/experiment/steps/events.h"
 #include "tests/support/hardships.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"

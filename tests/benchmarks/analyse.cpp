@@ -8,7 +8,7 @@
 #include "tests/benchmarks/big_workspace.h"
 #include "tests/benchmarks/peak_memory.h"
 #include "ui/analyse/analyse_view.h"
-#include "ui/compare/compared.h"
+#include "ui/comparison/compared.h"
 
 using namespace outspan;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/store/imports.h"
+#include "core/store/answers/imports.h"
 
 namespace outspan::test {
 

@@ -7,10 +7,10 @@
 #include "core/base/clock.h"
 #include "tests/benchmarks/big_workspace.h"
 #include "tests/benchmarks/peak_memory.h"
+#include "ui/common/theme/theme.h"
 #include "ui/compare/compare_view.h"
-#include "ui/compare/compared.h"
-#include "ui/compare/question_list.h"
-#include "ui/theme/theme.h"
+#include "ui/compare/questions/question_list.h"
+#include "ui/comparison/compared.h"
 
 using namespace outspan;
 

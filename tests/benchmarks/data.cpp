@@ -7,7 +7,7 @@
 #include <iostream>
 
 #include "core/base/clock.h"
-#include "core/data/augment_words.h"
+#include "core/data/augment/augment_words.h"
 #include "core/data/read.h"
 #include "core/data/windows.h"
 #include "core/data/write.h"
@@ -18,7 +18,7 @@ using namespace outspan;
 namespace {
 
 void ready(const Path& data, const Path& model) {
-  const WordPiece tokenizer = WordPiece::load(model);
+  const Tokenizer tokenizer = Tokenizer::load(model);
   const Stopwatch watch;
   const Dataset dataset = merge_datasets(read_datasets({data}));
   const double reading = watch.seconds();

@@ -8,10 +8,10 @@
 #include <iostream>
 
 #include "core/base/clock.h"
-#include "core/store/monitor.h"
+#include "core/store/runs/monitor.h"
 #include "tests/support/made_up_runs.h"
+#include "ui/common/theme/theme.h"
 #include "ui/shell/main_window.h"
-#include "ui/theme/theme.h"
 
 using namespace outspan;
 

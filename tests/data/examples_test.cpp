@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/data/augment_words.h"
+#include "core/data/augment/augment_words.h"
+#include "core/data/augment/thesaurus.h"
 #include "core/data/subset.h"
-#include "core/data/thesaurus.h"
 #include "core/data/windows.h"
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
@@ -11,7 +11,7 @@ using namespace outspan;
 
 namespace {
 
-const WordPiece tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "##b", "q"}, true);
+const Tokenizer tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "##b", "q"}, true);
 
 std::string repeated(const std::string& text, std::size_t times) {
   std::string all;

@@ -4,7 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/hash.h"
 #include "core/base/json.h"
-#include "core/data/download/mrqa.h"
+#include "core/data/mrqa.h"
 #include "core/data/read.h"
 #include "tests/support/http_server.h"
 #include "tests/support/test.h"

@@ -3,7 +3,7 @@
 #include <ATen/ATen.h>
 
 #include "core/data/read.h"
-#include "core/engine/model.h"
+#include "core/engine/encoders/model.h"
 #include "core/engine/torch_engine.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "core/analysis/prediction_file.h"
-#include "core/analysis/score.h"
+#include "core/analysis/io/prediction_file.h"
+#include "core/analysis/scoring/score.h"
 #include "core/data/write.h"
-#include "core/experiment/events.h"
-#include "core/experiment/planner.h"
-#include "core/experiment/runner.h"
+#include "core/experiment/executors/runner.h"
+#include "core/experiment/plan/planner.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan::test {
 namespace {

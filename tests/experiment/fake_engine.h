@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/experiment/engine.h"
-#include "core/experiment/plan.h"
+#include "core/experiment/plan/plan.h"
 #include "tests/support/paths.h"
 
 namespace outspan::test {

@@ -4,17 +4,17 @@
 #include <algorithm>
 #include <iostream>
 
-#include "core/analysis/answer_file.h"
-#include "core/analysis/filter.h"
-#include "core/analysis/prediction_file.h"
+#include "core/analysis/filter/filter.h"
+#include "core/analysis/io/answer_file.h"
+#include "core/analysis/io/prediction_file.h"
 #include "core/base/clock.h"
 #include "core/base/random.h"
-#include "core/data/augment_words.h"
+#include "core/data/augment/augment_words.h"
 #include "core/data/read.h"
 #include "core/data/windows.h"
 #include "core/data/write.h"
 #include "core/engine/safetensors.h"
-#include "core/experiment/experiment.h"
+#include "core/experiment/file/experiment.h"
 #include "core/text/offsets.h"
 
 using namespace outspan;
@@ -68,7 +68,7 @@ void check_spans(const Dataset& dataset) {
 }
 
 void use_dataset(const Dataset& dataset, const Path& scratch) {
-  static const WordPiece tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "a", "##a", "e", "中"}, true);
+  static const Tokenizer tokenizer({"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "a", "##a", "e", "中"}, true);
   check_spans(dataset);
   const Path file = scratch / "copy.written.json";
   write_squad(file, dataset);
@@ -97,7 +97,7 @@ bool try_input(const Path& file) {
   const std::string name = file.filename();
   try {
     if (name == "tokenizer.json" || name == "vocab.txt") {
-      WordPiece::load(file.parent_path()).encode("The Café's 中国 [MASK] covid <e> unbelievable🚲");
+      Tokenizer::load(file.parent_path()).encode("The Café's 中国 [MASK] covid <e> unbelievable🚲");
     } else if (name.starts_with("answers")) {
       for (const AnswerSet& set : read_answer_sets(file))
         use_predictions(place_answers(set, {&orchard, 1}).predictions[0]);

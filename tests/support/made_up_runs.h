@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "core/analysis/prediction_file.h"
+#include "core/analysis/io/prediction_file.h"
 #include "core/data/write.h"
-#include "core/experiment/events.h"
-#include "core/experiment/plan.h"
-#include "core/experiment/step_files.h"
+#include "core/experiment/plan/plan.h"
+#include "core/experiment/steps/events.h"
+#include "core/experiment/steps/step_files.h"
 
 // Writes finished runs into a workspace's folder without an engine, so that their scores are known beforehand.
 

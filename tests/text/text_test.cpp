@@ -3,8 +3,8 @@
 #include "core/base/random.h"
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
+#include "core/text/tokenizer.h"
 #include "core/text/unicode.h"
-#include "core/text/wordpiece.h"
 #include "tests/support/test.h"
 
 using namespace outspan;
@@ -77,7 +77,7 @@ class TextTest : public QObject {
   void tokensEqualThoseOfTheTokenizersPackage() {
     for (const char* name : {"uncased", "cased", "accents"}) {
       const Path folder = fixture("wordpiece") / name;
-      const WordPiece tokenizer = WordPiece::load(folder);
+      const Tokenizer tokenizer = Tokenizer::load(folder);
       const Json cases = read_json(folder / "expected.json");
       QVERIFY(!cases.empty());
       for (const Json& expected : cases) {
@@ -96,15 +96,15 @@ class TextTest : public QObject {
   void vocabTxtTakesItsCaseFromTheConfig() {
     const TempDir folder;
     folder.write("vocab.txt", "[PAD]\r\n[UNK]\r\n[CLS]\r\n[SEP]\r\n[MASK]\r\ncafe\r\nCafé\r\n");
-    QCOMPARE(WordPiece::load(folder.path()).encode("Café [MASK]").ids, (std::vector<TokenId>{5, 4}));
+    QCOMPARE(Tokenizer::load(folder.path()).encode("Café [MASK]").ids, (std::vector<TokenId>{5, 4}));
     folder.write("tokenizer_config.json",
                  R"({"do_lower_case": false, "added_tokens_decoder": {"7": {"content": "<e>"}}})");
-    QCOMPARE(WordPiece::load(folder.path()).encode("Café<e>").ids, (std::vector<TokenId>{6, 7}));
+    QCOMPARE(Tokenizer::load(folder.path()).encode("Café<e>").ids, (std::vector<TokenId>{6, 7}));
   }
 
   void brokenTokenizersSayWhatToDo() {
     const TempDir folder;
-    const auto error = [&] { return error_of([&] { WordPiece::load(folder.path()); }); };
+    const auto error = [&] { return error_of([&] { Tokenizer::load(folder.path()); }); };
     VERIFY_CONTAINS(error(), "neither tokenizer.json nor vocab.txt");
     folder.write("vocab.txt", "[PAD]\n[UNK]\n");
     VERIFY_CONTAINS(error(), "vocab.txt has no [CLS] token");

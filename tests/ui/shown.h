@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "tests/support/paths.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 namespace outspan::test {
 

@@ -6,16 +6,16 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
-#include "core/store/annotations.h"
+#include "core/store/answers/annotations.h"
 #include "ui/analyse/member_list.h"
 #include "ui/analyse/sheet_card.h"
 #include "ui/analyse/sheet_view.h"
 #include "ui/analyse/sheets.h"
-#include "ui/compare/annotator.h"
-#include "ui/compare/compared.h"
-#include "ui/compare/filter_bar.h"
-#include "ui/compare/picker.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
+#include "ui/comparison/annotator.h"
+#include "ui/comparison/compared.h"
+#include "ui/comparison/filter_bar.h"
+#include "ui/comparison/picker.h"
 
 namespace outspan {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/analysis/comparison.h"
-#include "ui/theme/background.h"
+#include "ui/common/background.h"
 
 class QComboBox;
 class QLabel;

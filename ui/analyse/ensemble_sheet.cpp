@@ -1,5 +1,5 @@
 #include "ui/analyse/sheets.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

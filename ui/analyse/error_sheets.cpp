@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "ui/analyse/sheets.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

@@ -4,8 +4,8 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "ui/compare/compared.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
+#include "ui/comparison/compared.h"
 
 namespace outspan {
 

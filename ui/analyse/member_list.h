@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/analysis/comparison.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/widgets.h"
 
 class QListWidget;
 

@@ -1,9 +1,9 @@
 #include <ranges>
 
-#include "core/analysis/slices.h"
+#include "core/analysis/filter/slices.h"
 #include "ui/analyse/sheets.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

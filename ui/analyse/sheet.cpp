@@ -1,7 +1,7 @@
 #include "ui/analyse/sheet.h"
 
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

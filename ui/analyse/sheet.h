@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/statistics.h"
-#include "core/analysis/table.h"
-#include "ui/theme/marks.h"
+#include "core/analysis/io/table.h"
+#include "core/analysis/statistics/statistics.h"
+#include "ui/common/theme/marks.h"
 
 // Every plot in Analyse is a table whose cells may be drawn as bars, so each has its numbers, can be walked with the
 // keyboard and can be exported. These structs say what to show and nothing of how; all their text is plain.

@@ -4,7 +4,7 @@
 #include <QToolButton>
 
 #include "ui/analyse/sheet_view.h"
-#include "ui/shell/dialogs.h"
+#include "ui/common/dialogs.h"
 
 namespace outspan {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/analyse/sheet.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "ui/theme/theme.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

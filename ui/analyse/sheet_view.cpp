@@ -7,8 +7,8 @@
 #include <QStyledItemDelegate>
 
 #include "ui/analyse/sheet_painting.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 

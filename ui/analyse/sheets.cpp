@@ -1,7 +1,7 @@
 #include "ui/analyse/sheets.h"
 
-#include "core/analysis/slices.h"
-#include "ui/theme/text.h"
+#include "core/analysis/filter/slices.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 

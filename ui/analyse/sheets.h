@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/analysis/filter.h"
-#include "core/analysis/slices.h"
+#include "core/analysis/filter/filter.h"
+#include "core/analysis/filter/slices.h"
 #include "ui/analyse/sheet.h"
 
 // What each plot of Analyse says. These functions use no widget, and run off the window's thread.

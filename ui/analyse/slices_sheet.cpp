@@ -1,6 +1,6 @@
-#include "core/analysis/slices.h"
+#include "core/analysis/filter/slices.h"
 #include "ui/analyse/sheets.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "ui/charts/figure_file.h"
 #include "ui/charts/figure_scene.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

@@ -3,7 +3,7 @@
 #include <QStringList>
 #include <algorithm>
 
-#include "core/data/csv.h"
+#include "core/data/formats/csv.h"
 
 namespace outspan {
 

@@ -9,7 +9,7 @@
 
 #include "core/base/error.h"
 #include "ui/charts/figure_scene.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "ui/charts/legend_item.h"
 #include "ui/charts/panel_chart.h"
-#include "ui/theme/theme.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

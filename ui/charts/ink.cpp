@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "ui/theme/theme.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "ui/charts/ink.h"
-#include "ui/theme/theme.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

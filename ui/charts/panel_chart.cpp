@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "ui/charts/ink.h"
-#include "ui/theme/theme.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/theme/theme.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 namespace {

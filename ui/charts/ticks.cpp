@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/theme/numbers.h"
+#include "ui/common/numbers.h"
 
 namespace outspan {
 

@@ -6,23 +6,23 @@
 #include <QStackedWidget>
 #include <QToolButton>
 
-#include "core/analysis/slices.h"
-#include "ui/compare/annotator.h"
-#include "ui/compare/answer_cards.h"
-#include "ui/compare/compared.h"
+#include "core/analysis/filter/slices.h"
+#include "ui/common/controls.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/compare/export_dialog.h"
-#include "ui/compare/filter_bar.h"
 #include "ui/compare/import_dialog.h"
-#include "ui/compare/notes_bar.h"
-#include "ui/compare/passage_view.h"
-#include "ui/compare/picker.h"
-#include "ui/compare/question_list.h"
-#include "ui/compare/reader.h"
-#include "ui/compare/step_slider.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/compare/passage/passage_view.h"
+#include "ui/compare/questions/question_list.h"
+#include "ui/compare/reader/answer_cards.h"
+#include "ui/compare/reader/notes_bar.h"
+#include "ui/compare/reader/reader.h"
+#include "ui/compare/reader/step_slider.h"
+#include "ui/comparison/annotator.h"
+#include "ui/comparison/compared.h"
+#include "ui/comparison/filter_bar.h"
+#include "ui/comparison/picker.h"
 
 namespace outspan {
 namespace {

@@ -12,11 +12,11 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "ui/compare/compared.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/comparison/compared.h"
 
 namespace outspan {
 namespace {

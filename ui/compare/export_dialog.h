@@ -3,9 +3,9 @@
 #include <QDialog>
 #include <vector>
 
-#include "core/analysis/export.h"
-#include "ui/theme/background.h"
-#include "ui/theme/marks.h"
+#include "core/analysis/io/export.h"
+#include "ui/common/background.h"
+#include "ui/common/theme/marks.h"
 
 class QCheckBox;
 class QComboBox;

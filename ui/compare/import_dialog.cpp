@@ -10,11 +10,11 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "ui/compare/compared.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/controls.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
+#include "ui/comparison/compared.h"
 
 namespace outspan {
 namespace {

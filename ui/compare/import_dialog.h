@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/store/imports.h"
-#include "ui/theme/background.h"
+#include "core/store/answers/imports.h"
+#include "ui/common/background.h"
 
 class QComboBox;
 class QLineEdit;

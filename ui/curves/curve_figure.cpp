@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "ui/common/text.h"
 #include "ui/curves/stage_traces.h"
-#include "ui/theme/text.h"
 
 // The parts that all layouts share. The layouts themselves are in layouts.cpp.
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ui/curves/trace.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 namespace outspan {
 

@@ -9,11 +9,11 @@
 #include <QStackedWidget>
 
 #include "ui/charts/chart_view.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/curves/stage_picker.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 

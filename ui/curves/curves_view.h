@@ -3,8 +3,8 @@
 #include <QWidget>
 #include <memory>
 
+#include "ui/common/background.h"
 #include "ui/curves/curve_figure.h"
-#include "ui/theme/background.h"
 
 class QCheckBox;
 class QComboBox;

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
 
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 #include "ui/curves/curve_figure.h"
 #include "ui/curves/stage_traces.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
 
 namespace outspan {
 namespace {

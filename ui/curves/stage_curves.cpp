@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/store/curves.h"
+#include "core/store/runs/curves.h"
 
 namespace outspan {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/experiment/events.h"
-#include "core/experiment/step_folder.h"
+#include "core/experiment/steps/events.h"
+#include "core/experiment/steps/step_folder.h"
 #include "core/store/workspace.h"
 #include "ui/charts/figure.h"
 

@@ -5,9 +5,9 @@
 #include <QTreeWidget>
 #include <set>
 
-#include "ui/shell/session.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
+#include "ui/session/session.h"
 
 namespace outspan {
 namespace {

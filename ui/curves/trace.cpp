@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

@@ -7,15 +7,15 @@
 #include <QPushButton>
 
 #include "core/base/install.h"
-#include "core/data/augment_words.h"
+#include "core/data/augment/augment_words.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
 #include "core/experiment/field_json.h"
-#include "ui/launch/editors.h"
-#include "ui/launch/form.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
+#include "ui/forms/editors.h"
+#include "ui/forms/form.h"
 
 namespace outspan {
 namespace {

@@ -3,9 +3,9 @@
 #include <QTemporaryDir>
 #include <QWidget>
 
+#include "ui/common/background.h"
 #include "ui/data/example_pane.h"
-#include "ui/launch/draft.h"
-#include "ui/theme/background.h"
+#include "ui/forms/draft.h"
 
 class QProcess;
 class QPushButton;

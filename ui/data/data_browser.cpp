@@ -5,11 +5,11 @@
 #include <QPushButton>
 #include <QTreeView>
 
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/data/augment_preview.h"
 #include "ui/data/rows_model.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

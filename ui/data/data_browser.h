@@ -3,8 +3,8 @@
 #include <QSplitter>
 #include <memory>
 
+#include "ui/common/background.h"
 #include "ui/data/survey.h"
-#include "ui/theme/background.h"
 
 class QLabel;
 class QLineEdit;

@@ -9,14 +9,14 @@
 #include <utility>
 
 #include "core/base/install.h"
+#include "ui/common/controls.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/data/dataset_table.h"
 #include "ui/data/findings.h"
 #include "ui/data/mrqa_bar.h"
 #include "ui/data/roles.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

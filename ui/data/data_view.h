@@ -3,9 +3,9 @@
 #include <QWidget>
 #include <memory>
 
-#include "core/data/download/mrqa.h"
+#include "core/data/mrqa.h"
+#include "ui/common/background.h"
 #include "ui/data/survey.h"
-#include "ui/theme/background.h"
 
 class QLabel;
 class QPushButton;

@@ -2,10 +2,10 @@
 
 #include <QHeaderView>
 
+#include "ui/common/controls.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
 #include "ui/data/roles.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
 
 namespace outspan {
 namespace {

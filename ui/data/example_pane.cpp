@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <set>
 
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

@@ -6,11 +6,11 @@
 #include <array>
 
 #include "ui/charts/chart_view.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/data/data_browser.h"
 #include "ui/data/rows_model.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

@@ -7,9 +7,9 @@
 #include <atomic>
 #include <mutex>
 
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 namespace {

@@ -3,8 +3,8 @@
 #include <QWidget>
 #include <memory>
 
-#include "core/data/download/mrqa.h"
-#include "ui/theme/background.h"
+#include "core/data/mrqa.h"
+#include "ui/common/background.h"
 
 class QLabel;
 class QProgressBar;

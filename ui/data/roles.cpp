@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/data/read.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

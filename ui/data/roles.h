@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/reporter.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 // What the opened files are for. Roles are the group names that the shipped recipes use.
 

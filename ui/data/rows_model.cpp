@@ -3,7 +3,7 @@
 #include <QHeaderView>
 #include <QTreeView>
 
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 

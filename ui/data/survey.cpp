@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "core/analysis/comparison.h"
-#include "core/data/download/mrqa.h"
+#include "core/data/mrqa.h"
 #include "ui/data/roles.h"
 
 namespace outspan {

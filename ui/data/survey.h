@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/read.h"
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 // All that the Data view shows about the opened files.
 

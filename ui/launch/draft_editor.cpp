@@ -9,10 +9,10 @@
 #include <QStyle>
 #include <QTimer>
 
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/pages.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
 
 namespace outspan {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/launch/draft.h"
+#include "ui/forms/draft.h"
 
 class QListWidget;
 class QScrollArea;

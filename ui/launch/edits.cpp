@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/data/read.h"
-#include "core/experiment/experiment.h"
+#include "core/experiment/file/experiment.h"
 
 namespace outspan {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/launch/draft.h"
-#include "ui/shell/session.h"
+#include "ui/forms/draft.h"
+#include "ui/session/session.h"
 
 // Questions about a draft, and changes to it, that need no widget.
 

@@ -8,15 +8,15 @@
 #include <QSplitter>
 
 #include "core/base/hash.h"
-#include "core/store/queue.h"
+#include "core/store/runs/queue.h"
+#include "ui/common/controls.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/numbers.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/launch/draft_editor.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/start_panel.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

@@ -4,10 +4,10 @@
 #include <QWidget>
 #include <vector>
 
-#include "ui/launch/draft.h"
+#include "ui/common/background.h"
+#include "ui/forms/draft.h"
 #include "ui/launch/preview.h"
-#include "ui/shell/session.h"
-#include "ui/theme/background.h"
+#include "ui/session/session.h"
 
 class QMenu;
 class QPushButton;

@@ -6,13 +6,13 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "core/experiment/experiment.h"
-#include "ui/launch/editors.h"
+#include "core/experiment/file/experiment.h"
+#include "ui/common/controls.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
+#include "ui/forms/editors.h"
 #include "ui/launch/edits.h"
-#include "ui/shell/dialogs.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

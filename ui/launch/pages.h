@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/launch/form.h"
+#include "ui/forms/form.h"
 
 // Each fills an empty form with the rows for one part of the draft.
 

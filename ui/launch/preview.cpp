@@ -6,10 +6,10 @@
 #include <map>
 #include <set>
 
-#include "core/data/download/hub.h"
-#include "core/experiment/planner.h"
-#include "core/experiment/step_folder.h"
-#include "ui/theme/text.h"
+#include "core/experiment/plan/planner.h"
+#include "core/experiment/steps/step_folder.h"
+#include "core/model/hub/hub.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/store/runs.h"
+#include "core/store/runs/runs.h"
 
 namespace outspan {
 

@@ -3,12 +3,12 @@
 #include <QPushButton>
 #include <algorithm>
 
-#include "core/experiment/experiment.h"
-#include "ui/launch/editors.h"
+#include "core/experiment/file/experiment.h"
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
+#include "ui/forms/editors.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/pages.h"
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
 
 namespace outspan {
 namespace {

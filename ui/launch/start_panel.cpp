@@ -12,9 +12,9 @@
 #include <QSpinBox>
 #include <QTreeWidget>
 
-#include "ui/theme/controls.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/controls.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 namespace {

@@ -3,9 +3,9 @@
 #include <QPainter>
 #include <algorithm>
 
-#include "ui/shell/captions.h"
-#include "ui/theme/numbers.h"
-#include "ui/theme/theme.h"
+#include "ui/common/captions.h"
+#include "ui/common/numbers.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {

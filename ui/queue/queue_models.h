@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/store/runs.h"
+#include "core/store/runs/runs.h"
 
 namespace outspan {
 

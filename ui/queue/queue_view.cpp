@@ -10,12 +10,12 @@
 #include <QTableView>
 #include <QToolButton>
 
-#include "core/store/disk.h"
+#include "core/store/runs/disk.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/queue/queue_models.h"
-#include "ui/queue/run_actions.h"
-#include "ui/shell/session.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/session/run_actions.h"
+#include "ui/session/session.h"
 
 namespace outspan {
 namespace {

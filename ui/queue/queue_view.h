@@ -2,8 +2,8 @@
 
 #include <QWidget>
 
-#include "core/store/runs.h"
-#include "ui/theme/background.h"
+#include "core/store/runs/runs.h"
+#include "ui/common/background.h"
 
 class QCheckBox;
 class QLabel;

@@ -2,8 +2,8 @@
 
 #include <QGridLayout>
 
-#include "core/store/model_scores.h"
-#include "ui/theme/text.h"
+#include "core/report/model_scores.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "ui/theme/background.h"
-#include "ui/theme/widgets.h"
+#include "ui/common/background.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 

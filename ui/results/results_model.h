@@ -4,8 +4,8 @@
 #include <deque>
 #include <map>
 
-#include "core/store/score_table.h"
-#include "ui/theme/background.h"
+#include "core/report/score_table.h"
+#include "ui/common/background.h"
 
 namespace outspan {
 

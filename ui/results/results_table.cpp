@@ -5,10 +5,10 @@
 #include <QSortFilterProxyModel>
 #include <QStyledItemDelegate>
 
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/results/results_model.h"
-#include "ui/theme/text.h"
-#include "ui/theme/theme.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 namespace {

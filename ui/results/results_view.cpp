@@ -9,14 +9,14 @@
 #include <QToolButton>
 #include <ranges>
 
-#include "core/store/disk.h"
+#include "core/store/runs/disk.h"
 #include "core/text/unicode.h"
-#include "ui/queue/run_actions.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
 #include "ui/results/ensemble_card.h"
 #include "ui/results/results_table.h"
-#include "ui/shell/dialogs.h"
-#include "ui/shell/session.h"
-#include "ui/theme/text.h"
+#include "ui/session/run_actions.h"
+#include "ui/session/session.h"
 
 namespace outspan {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "core/base/install.h"
-#include "core/store/runs.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "core/store/runs/runs.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 
 namespace outspan {
 

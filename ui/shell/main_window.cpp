@@ -10,17 +10,17 @@
 #include <QTabBar>
 
 #include "core/base/install.h"
+#include "ui/common/captions.h"
+#include "ui/common/dialogs.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/compare/compare_view.h"
 #include "ui/data/data_view.h"
 #include "ui/launch/launch_view.h"
 #include "ui/results/results_view.h"
-#include "ui/shell/captions.h"
-#include "ui/shell/dialogs.h"
 #include "ui/shell/job_status.h"
 #include "ui/shell/preferences.h"
 #include "ui/shell/views.h"
-#include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
 
 namespace outspan {
 

@@ -3,8 +3,8 @@
 #include <QMainWindow>
 #include <functional>
 
-#include "ui/shell/session.h"
-#include "ui/theme/background.h"
+#include "ui/common/background.h"
+#include "ui/session/session.h"
 
 class QTabBar;
 

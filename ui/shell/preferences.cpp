@@ -5,7 +5,7 @@
 
 #include "core/base/install.h"
 #include "core/base/lock.h"
-#include "ui/theme/text.h"
+#include "ui/common/text.h"
 
 namespace outspan {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/store/workspace.h"
-#include "ui/theme/theme.h"
+#include "ui/common/theme/theme.h"
 
 // What the window remembers about its user, whatever the workspace.
 

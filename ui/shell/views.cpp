@@ -4,14 +4,14 @@
 #include <QSplitter>
 
 #include "ui/analyse/analyse_view.h"
+#include "ui/common/text.h"
 #include "ui/compare/compare_view.h"
-#include "ui/compare/compared.h"
+#include "ui/comparison/compared.h"
 #include "ui/curves/curves_view.h"
 #include "ui/data/data_view.h"
 #include "ui/launch/launch_view.h"
 #include "ui/queue/queue_view.h"
 #include "ui/results/results_view.h"
-#include "ui/theme/text.h"
 
 namespace outspan {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "ui/shell/session.h"
+#include "ui/session/session.h"
 
 namespace outspan {
 

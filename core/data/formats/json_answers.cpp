@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/data/csv.h"
+#include "core/data/formats/csv.h"
 
 namespace outspan {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/data/csv.h"
+#include "core/data/formats/csv.h"
 #include "core/data/formats/json_answers.h"
 #include "core/data/formats/readers.h"
 

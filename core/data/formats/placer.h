@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/text/normalize.h"
 #include "core/text/offsets.h"
+#include "core/text/tokenizers/normalize.h"
 
 namespace outspan {
 

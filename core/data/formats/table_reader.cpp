@@ -1,7 +1,7 @@
 #include <charconv>
 
-#include "core/data/csv.h"
 #include "core/data/formats/builder.h"
+#include "core/data/formats/csv.h"
 #include "core/data/formats/readers.h"
 #include "core/text/unicode.h"
 

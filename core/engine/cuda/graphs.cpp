@@ -16,10 +16,10 @@ constexpr TokenId ignored = -100;  // by cross_entropy_loss
 // At least one token, so that the count of sequences is fixed too.
 Sequence filler_for(std::span<const Sequence> piece, Objective objective) {
   const std::int64_t tokens = count_tokens(piece);
-  const std::int64_t hidden = count_hidden(piece);
+  const std::int64_t masked = count_masked(piece);
   Sequence filler;
   filler.ids.resize(at::round_up(tokens + 1, tokens < 2048 ? unit : 2 * unit) - tokens);
-  if (objective.mlm) filler.hidden.resize(at::round_up(hidden + 1, unit) - hidden, {0, ignored});
+  if (objective.mlm) filler.masked.resize(at::round_up(masked + 1, unit) - masked, {0, ignored});
   return filler;
 }
 
@@ -39,26 +39,26 @@ class Copies {
   std::map<std::array<at::ScalarType, 2>, std::array<std::vector<at::Tensor>, 2>> groups_;
 };
 
-NamedTensors flattened(Slope slope) {
-  if (slope.losses.qa.defined()) slope.gradient["qa loss"] = slope.losses.qa;
-  if (slope.losses.mlm.defined()) slope.gradient["mlm loss"] = slope.losses.mlm;
-  for (auto& [name, part] : slope.gradient) part = part.to_dense();
-  return std::move(slope.gradient);
+NamedTensors flattened(PieceGradients result) {
+  if (result.losses.qa.defined()) result.gradient["qa loss"] = result.losses.qa;
+  if (result.losses.mlm.defined()) result.gradient["mlm loss"] = result.losses.mlm;
+  for (auto& [name, part] : result.gradient) part = part.to_dense();
+  return std::move(result.gradient);
 }
 
 // In memory of its own, since the next replay overwrites `results`.
-Slope kept(const NamedTensors& results) {
-  Slope slope;
+PieceGradients kept(const NamedTensors& results) {
+  PieceGradients result;
   Copies copies;
   for (const auto& [name, result] : results) {
-    at::Tensor& own = name == "qa loss"    ? slope.losses.qa
-                      : name == "mlm loss" ? slope.losses.mlm
-                                           : slope.gradient[name];
+    at::Tensor& own = name == "qa loss"    ? result.losses.qa
+                      : name == "mlm loss" ? result.losses.mlm
+                                           : result.gradient[name];
     own = at::empty(result.sizes(), result.options().dtype(at::kFloat));
     copies.add(own, result);
   }
   copies.run();
-  return slope;
+  return result;
 }
 
 // An fp16 gradient may overflow, which is no fault of the graph's if the plain run's does too.
@@ -77,8 +77,8 @@ bool agree(const NamedTensors& found, const NamedTensors& wanted) {
 Graphs::Graphs(EncoderConfig config, const Device& device)
     : config_(std::move(config)), device_(device), recorder_(device.place) {}
 
-std::optional<Slope> Graphs::slope(const Weights& weights, std::span<const Sequence> piece, Objective objective,
-                                   const Pass& pass, const at::Tensor& factors) {
+std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::span<const Sequence> piece,
+                                                Objective objective, const Pass& pass, const at::Tensor& factors) {
   if (!failure_.empty() || pass.kernels != Kernels::fused || count_tokens(piece) >= most_tokens) return std::nullopt;
   Batch filled(piece.begin(), piece.end());
   filled.push_back(filler_for(piece, objective));
@@ -88,7 +88,7 @@ std::optional<Slope> Graphs::slope(const Weights& weights, std::span<const Seque
   input.ends = input.ends.narrow(0, 0, std::ssize(piece));
 
   const auto key = [](auto... parts) { return std::array{static_cast<double>(parts)...}; }(
-                       input.ids.size(0), piece.size(), input.longest, input.hidden_at.size(0), objective.qa,
+                       input.ids.size(0), piece.size(), input.longest, input.masked_at.size(0), objective.qa,
                        objective.mlm, pass.dropout.hidden, pass.dropout.attention, pass.dropout.attention_output,
                        pass.dropout.qa);
   auto found = recordings_.find(key);
@@ -114,7 +114,7 @@ std::optional<Slope> Graphs::slope(const Weights& weights, std::span<const Seque
 
 void Graphs::load(const Weights& weights, const at::Tensor& factors) {
   if (!std::ranges::all_of(weights, [&](const auto& weight) { return working_.contains(weight.first); })) {
-    for (const auto& [name, weight] : lowered(weights, device_.precision)) {
+    for (const auto& [name, weight] : in_precision(weights, device_.precision)) {
       working_.try_emplace(name, at::empty_like(weight));
     }
   }
@@ -131,7 +131,7 @@ void Graphs::load(const Weights& weights, const at::Tensor& factors) {
 Graphs::Recording Graphs::record(const Packed& input, Objective objective, const Pass& pass) {
   const auto own = std::make_shared<Packed>(input);
   const Recorder::Work work = [=, this] {
-    return flattened(slope_of(config_, as_leaves(working_), *own, objective, pass, factors_));
+    return flattened(piece_gradients(config_, as_leaves(working_), *own, objective, pass, factors_));
   };
   if (std::exchange(checked_[objective.qa][objective.mlm], true)) return {own, recorder_.record(work)};
 

@@ -6,19 +6,19 @@
 #include <span>
 
 #include "core/engine/cuda/runtime.h"
-#include "core/engine/slope.h"
+#include "core/engine/gradients.h"
 
 namespace outspan {
 
-// slope_of() as CUDA graphs. Starting a small batch's several hundred kernels one by one takes longer than running
-// them. A graph has fixed shapes, so a sequence that no loss reads fills each piece up to one of a few sizes.
+// piece_gradients() as CUDA graphs. Starting a small batch's several hundred kernels one by one takes longer than
+// running them. A graph has fixed shapes, so a sequence that no loss reads fills each piece up to one of a few sizes.
 class Graphs {
  public:
   Graphs(EncoderConfig config, const Device& device);
 
-  // In fp32, by the names that lowered() gives. Nothing if the piece is better run in the plain way.
-  std::optional<Slope> slope(const Weights& weights, std::span<const Sequence> piece, Objective objective,
-                             const Pass& pass, const at::Tensor& factors);
+  // In fp32, by the names that in_precision() gives. Nothing if the piece is better run in the plain way.
+  std::optional<PieceGradients> gradients(const Weights& weights, std::span<const Sequence> piece, Objective objective,
+                                          const Pass& pass, const at::Tensor& factors);
 
   // Why graphs were given up; empty while they work. Each objective's first graph is checked against a plain run.
   const std::string& failure() const { return failure_; }

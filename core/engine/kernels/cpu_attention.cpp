@@ -54,14 +54,14 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
     return output;
   }
 
-  static variable_list backward(AutogradContext* context, const variable_list& slopes) {
+  static variable_list backward(AutogradContext* context, const variable_list& grads) {
     const at::Tensor qkv = context->get_saved_variables()[0];
     auto& saved = context->saved_data;
     const Dropout dropout{saved["rate"].toDouble(), static_cast<std::uint64_t>(saved["key"].toInt())};
-    const at::Tensor slope = slopes[0].contiguous();
+    const at::Tensor grad = grads[0].contiguous();
     const at::Tensor gradient = at::empty_like(qkv);
     for_each_head(qkv, saved["lengths"].toIntVector(), dropout, [&](const Head& head, auto first, auto index) {
-      attend_head_backward(head, qkv_of(qkv, first, index), rows_of(slope, first, 0, index),
+      attend_head_backward(head, qkv_of(qkv, first, index), rows_of(grad, first, 0, index),
                            qkv_of(gradient, first, index));
     });
     return {gradient, {}, {}};

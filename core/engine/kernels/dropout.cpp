@@ -55,11 +55,11 @@ struct AddDropped : torch::autograd::Function<AddDropped> {
     return masked_sum(at::empty_like(residual), residual, x, dropout);
   }
 
-  static variable_list backward(AutogradContext* context, const variable_list& slopes) {
+  static variable_list backward(AutogradContext* context, const variable_list& grads) {
     auto& saved = context->saved_data;
     const Dropout dropout{saved["rate"].toDouble(), static_cast<std::uint64_t>(saved["key"].toInt())};
-    const at::Tensor slope = slopes[0].contiguous();
-    return {slope, masked_sum(at::empty(slope.sizes(), saved["type"].toScalarType()), {}, slope, dropout), {}};
+    const at::Tensor grad = grads[0].contiguous();
+    return {grad, masked_sum(at::empty(grad.sizes(), saved["type"].toScalarType()), {}, grad, dropout), {}};
   }
 };
 

@@ -97,13 +97,13 @@ OUTSPAN_KERNEL void drop_shares(const Head& head, std::int64_t first_query, cons
 
 // Turns the gradient of the dropped shares into that of the scores, in place.
 OUTSPAN_KERNEL void softmax_backward(const float* __restrict shares, const float* __restrict dropped,
-                                     float* __restrict slopes, std::int64_t length) {
+                                     float* __restrict grads, std::int64_t length) {
   float mean[block] = {};
   for (std::int64_t at = 0; at < length * block; at += block) {
-    for (int i = 0; i < block; ++i) mean[i] += slopes[at + i] *= dropped[at + i];
+    for (int i = 0; i < block; ++i) mean[i] += grads[at + i] *= dropped[at + i];
   }
   for (std::int64_t at = 0; at < length * block; at += block) {
-    for (int i = 0; i < block; ++i) slopes[at + i] -= shares[at + i] * mean[i];
+    for (int i = 0; i < block; ++i) grads[at + i] -= shares[at + i] * mean[i];
   }
 }
 
@@ -143,10 +143,10 @@ void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
   vectorised<store>(head, contexts, output, 1.F);
 }
 
-void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& slope, const Qkv& gradient) {
+void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& grad, const Qkv& gradient) {
   Scratch scratch;
   const Shares shares(head, input, scratch);
-  const MatrixView contexts = vectorised<load>(head, slope, &scratch, 1.F);  // from here on, each matrix is a gradient
+  const MatrixView contexts = vectorised<load>(head, grad, &scratch, 1.F);  // from here on, each matrix is a gradient
   const MatrixView queries = scratch.matrix(head);
   const MatrixView keys = scratch.matrix(shares.keys.rows, shares.keys.columns);
   const MatrixView values = scratch.matrix(keys.rows, keys.columns);

@@ -29,6 +29,6 @@ struct Qkv {
 void attend_head(const Head& head, const Qkv& input, const HeadRows& output);
 
 // From the gradient of the output to those of the input.
-void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& slope, const Qkv& gradient);
+void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& grad, const Qkv& gradient);
 
 }  // namespace outspan

@@ -38,14 +38,14 @@ struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
     return times_transpose(x, weight, bias);
   }
 
-  static variable_list backward(AutogradContext* context, const variable_list& slopes) {
+  static variable_list backward(AutogradContext* context, const variable_list& grads) {
     const variable_list saved = context->get_saved_variables();
     const at::Tensor& x = saved[0];
-    const at::Tensor& slope = slopes[0];
+    const at::Tensor& grad = grads[0];
     // In bf16 at::mm is oneDNN too, and it reads a transposed first factor without copying it.
     const bool bf16 = x.scalar_type() == at::kBFloat16;
-    return {times_transpose(slope, saved[1].t()), bf16 ? at::mm(slope.t(), x) : times_transpose(slope.t(), x.t()),
-            slope.sum(0)};
+    return {times_transpose(grad, saved[1].t()), bf16 ? at::mm(grad.t(), x) : times_transpose(grad.t(), x.t()),
+            grad.sum(0)};
   }
 };
 

@@ -1,10 +1,10 @@
 #include "core/engine/training/evaluator.h"
 
-#include "core/analysis/prediction_file.h"
-#include "core/analysis/score.h"
+#include "core/analysis/io/prediction_file.h"
+#include "core/analysis/scoring/score.h"
 #include "core/base/interrupt.h"
-#include "core/engine/predictor.h"
-#include "core/experiment/events.h"
+#include "core/engine/inference/predictor.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan {
 
@@ -58,7 +58,7 @@ Evaluator::Tally Evaluator::fill_masks(Network& network, const Weights& weights,
                                        std::int64_t update) const {
   const auto& [key, dataset, selects] = job_.evaluations[index];
   const std::span<const Window> windows = windows_[index].all();
-  const Weights working = lowered(weights, network.device.precision);
+  const Weights working = in_precision(weights, network.device.precision);
   constexpr std::size_t block = 32;
   Tally tally;
   for (std::size_t first = 0; first < windows.size(); first += block) {
@@ -68,10 +68,10 @@ Evaluator::Tally Evaluator::fill_masks(Network& network, const Weights& weights,
     for (const Window& window : windows.subspan(first, std::min(block, windows.size() - first))) {
       batch.push_back(sequence_of(windows_[index], window, Windows::Use::passages));
     }
-    // Every evaluation, of any seed's run, hides the same tokens, so that their losses compare.
-    hide_tokens(batch, job_.settings.mask_share, job_.settings.masking, model_.tokenizer, Random(0, "held out", first));
+    // Every evaluation, of any seed's run, masks the same tokens, so that their losses compare.
+    mask_tokens(batch, job_.settings.mask_share, job_.settings.masking, model_.tokenizer, Random(0, "held out", first));
     network.run(batch, reporter_, [&] { tally.sum += network.mlm_loss(working, batch); });
-    tally.count += count_hidden(batch);
+    tally.count += count_masked(batch);
   }
   if (!std::isfinite(tally.sum)) throw Diverged("The held-out loss is no longer finite; lower the learning rate.");
   Evaluated event{update, key, dataset.name, std::ranges::count_if(dataset.questions, &Question::labelled)};

@@ -19,7 +19,7 @@ class Evaluator {
   Verdict evaluate(Network& network, const Weights& weights, std::int64_t update) const;
 
  private:
-  // A sum of F1 over questions, or of loss over hidden tokens.
+  // A sum of F1 over questions, or of loss over masked tokens.
   struct Tally {
     double sum = 0;
     std::int64_t count = 0;

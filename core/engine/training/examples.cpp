@@ -28,7 +28,7 @@ bool is_meta(Method method) {
   return method == Method::fomaml || method == Method::maml || method == Method::reptile;
 }
 
-Examples::Examples(const std::vector<Dataset>& data, const WordPiece& tokenizer, WindowShape shape,
+Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer, WindowShape shape,
                    const TrainSettings& settings, const Reporter& reporter)
     : settings_(settings), use_(settings.method == Method::mlm ? Windows::Use::passages : Windows::Use::training) {
   for (std::uint32_t dataset = 0; dataset < data.size(); ++dataset) {

@@ -21,7 +21,7 @@ bool is_meta(Method method);
 class Examples {
  public:
   // Throws InputError if there is nothing to learn from.
-  Examples(const std::vector<Dataset>& data, const WordPiece& tokenizer, WindowShape shape,
+  Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer, WindowShape shape,
            const TrainSettings& settings, const Reporter& reporter);
 
   std::int64_t total_updates() const;

@@ -3,9 +3,9 @@
 #include <c10/core/Event.h>
 
 #include "core/base/clock.h"
-#include "core/engine/training/methods.h"
+#include "core/engine/methods/methods.h"
 #include "core/engine/training/optimizer.h"
-#include "core/experiment/events.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/model.h"
+#include "core/engine/encoders/model.h"
 #include "core/experiment/settings.h"
 
 namespace outspan {

@@ -2,8 +2,8 @@
 
 #include "core/base/hash.h"
 #include "core/engine/training/checkpoint.h"
-#include "core/experiment/events.h"
 #include "core/experiment/field_json.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan {
 namespace {

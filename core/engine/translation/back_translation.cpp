@@ -4,10 +4,10 @@
 #include <map>
 #include <utility>
 
-#include "core/data/copies.h"
-#include "core/data/download/hub.h"
+#include "core/data/augment/copies.h"
 #include "core/engine/translation/rewrite.h"
 #include "core/engine/translation/translator.h"
+#include "core/model/hub/hub.h"
 
 namespace outspan {
 namespace {

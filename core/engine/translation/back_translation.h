@@ -3,7 +3,7 @@
 #include <c10/core/Device.h>
 
 #include "core/base/reporter.h"
-#include "core/data/augment.h"
+#include "core/data/augment/augment.h"
 #include "core/data/dataset.h"
 
 namespace outspan {

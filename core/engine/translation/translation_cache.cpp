@@ -6,7 +6,7 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/data/download/environment.h"
+#include "core/model/hub/environment.h"
 
 namespace outspan::translation {
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/base/reporter.h"
+#include "core/data/augment/augment.h"
+#include "core/data/dataset.h"
+
+namespace outspan {
+
+// The `words` and `synonyms` methods. Gives only the new examples, under the dataset's name.
+// Answers are never edited, and all text outside the edited words stays byte for byte.
+Dataset augment_words(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter = {});
+
+}  // namespace outspan

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/random.h"
+#include "core/engine/batch.h"
+#include "core/engine/device.h"
+#include "core/engine/encoders/model.h"
+#include "core/engine/kernels/attention.h"
+
+// The network as functions of the weights passed in. A product runs in the type of its matrix; see in_precision().
+
+namespace outspan {
+
+// How one forward pass runs. By default it has no dropout.
+struct Pass {
+  Kernels kernels = Kernels::fused;
+  DropoutRates dropout;
+  std::uint64_t seed = 0;  // a GPU's dropout follows its generator instead; see seed_dropout()
+};
+
+// [T, width]
+at::Tensor encode(const EncoderConfig& config, const Weights& weights, const Packed& batch, const Pass& pass);
+
+// [T, 2]: each token as the answer's start and as its end.
+at::Tensor span_logits(const Weights& weights, const at::Tensor& hidden, const Pass& pass);
+
+// The mean of the start's and the end's cross-entropy, summed over the sequences.
+at::Tensor span_loss_sum(const at::Tensor& logits, const Packed& batch);
+
+// The cross-entropy summed over the masked tokens. Only they are projected onto the vocabulary.
+at::Tensor mlm_loss_sum(const EncoderConfig& config, const Weights& weights, const at::Tensor& hidden,
+                        const Packed& batch, const Pass& pass);
+
+// The weights with the linear layers in `precision`. Embeddings, norms and the QA head keep their type.
+Weights in_precision(const Weights& weights, at::ScalarType precision);
+
+// The name in `weights` of what in_precision() calls `name`. They differ for a tied decoder.
+const std::string& source_of(const std::string& name, const Weights& weights);
+
+// The weights with the encoder's matrices in int8, for prediction on the CPU.
+Weights quantized(const Weights& weights);
+
+}  // namespace outspan

@@ -1,0 +1,126 @@
+#include "core/engine/inference/predictor.h"
+
+#include <ATen/ATen.h>
+
+#include "core/analysis/scoring/decode.h"
+#include "core/analysis/scoring/score.h"
+#include "core/base/hash.h"
+#include "core/base/interrupt.h"
+#include "core/experiment/engine.h"
+
+namespace outspan {
+namespace {
+
+using QuestionWindows = std::span<const Window>;
+
+// In bf16 a span's score moves by a few hundredths, which can only change the answer if the runner-up is this near.
+constexpr float close_call_margin = 0.15F;
+
+bool is_close_call(const Prediction& prediction) {
+  const std::vector<Candidate>& best = prediction.candidates;
+  return best.size() > 1 && *best[0].probability < *best[1].probability * std::exp(close_call_margin);
+}
+
+std::vector<QuestionWindows> by_question(std::span<const Window> windows) {
+  std::vector<QuestionWindows> questions;
+  while (!windows.empty()) {
+    const auto other =
+        std::ranges::find_if(windows, [&](const Window& w) { return w.question != windows[0].question; });
+    questions.emplace_back(windows.begin(), other);
+    windows = {other, windows.end()};
+  }
+  return questions;
+}
+
+constexpr std::int64_t most_kept_tokens = 1 << 24;  // 128 MB
+
+std::string key_of(const Batch& batch, const std::string& weights) {
+  Hasher hasher;
+  hasher.add(weights);
+  for (const Sequence& sequence : batch) {
+    hasher.add(strf(" {} {} ", sequence.ids.size(), sequence.second_at));
+    hasher.add({reinterpret_cast<const char*>(sequence.ids.data()), std::span(sequence.ids).size_bytes()});
+  }
+  return hasher.finish();
+}
+
+struct Answerer {
+  Network& network;
+  const Dataset& dataset;
+  const Windows& windows;
+  DecodeOptions options;
+  const Reporter& reporter;
+  KeptLogits* kept;
+  Predictions predictions = Predictions(dataset.questions.size());
+
+  void answer(const Weights& weights, std::span<const QuestionWindows> questions, const std::string& activity) {
+    for (std::size_t done = 0; done < questions.size();) {
+      throw_if_interrupted();
+      reporter.progress({activity, static_cast<std::int64_t>(done), std::ssize(questions)});
+      Batch batch;
+      const std::size_t first = done;
+      for (std::int64_t tokens = 0; done < questions.size() && tokens < 4 * network.piece_tokens; ++done) {
+        for (const Window& window : questions[done]) {
+          batch.push_back(sequence_of(windows, window, Windows::Use::prediction));
+          tokens += window.length();
+        }
+      }
+      decode_block(logits_of(weights, batch), questions.subspan(first, done - first));
+    }
+    if (!questions.empty()) reporter.progress({activity, std::ssize(questions), std::ssize(questions)});
+  }
+
+  // [2, T]
+  at::Tensor logits_of(const Weights& weights, const Batch& batch) {
+    const auto precision = at::toString(weights.at("layer.0.up.weight").scalar_type());
+    const std::string key = kept ? key_of(batch, strf("{} {}", kept->model, precision)) : "";
+    if (kept && kept->blocks.contains(key)) return kept->blocks[key];
+    at::Tensor logits;
+    network.run(batch, reporter, [&] { logits = network.logits(weights, batch).t().contiguous(); });
+    if (!kept) return logits;
+    if (kept->tokens > most_kept_tokens) *kept = {kept->model};
+    kept->tokens += logits.size(1);
+    return kept->blocks[key] = logits;
+  }
+
+  void decode_block(const at::Tensor& logits, std::span<const QuestionWindows> questions) {
+    if (!logits.isfinite().all().item<bool>()) {
+      throw Diverged("The model's scores are no longer finite; train it again with a lower learning rate.");
+    }
+    const float* start = logits.data_ptr<float>();
+    for (const QuestionWindows& own : questions) {
+      std::vector<WindowLogits> scores;
+      for (const Window& window : own) {
+        const auto length = static_cast<std::size_t>(window.length());
+        scores.push_back({{start, length}, {start + logits.size(1), length}, window.passage_at, windows.spans(window)});
+        start += length;
+      }
+      const Question& question = dataset.questions[own[0].question];
+      predictions[own[0].question] = decode(question, dataset.passage_of(question), scores, options);
+    }
+  }
+};
+
+}  // namespace
+
+Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,
+                             const PredictSettings& settings, const Reporter& reporter, KeptLogits* kept) {
+  const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), has_unanswerable(dataset)};
+  Answerer answerer{network, dataset, windows, options, reporter, kept};
+  std::vector<QuestionWindows> questions = by_question(windows.all());
+  const bool int8 = settings.quantize == Quantize::int8 && network.device.place.is_cpu();
+  answerer.answer(int8 ? quantized(weights) : in_precision(weights, network.device.precision), questions,
+                  "Answering " + dataset.name);
+
+  if (int8 || network.device.precision != at::kFloat) {
+    std::erase_if(questions,
+                  [&](QuestionWindows own) { return !is_close_call(answerer.predictions[own[0].question]); });
+    answerer.answer(weights, questions, "Checking close calls in " + dataset.name);
+  }
+  for (Prediction& prediction : answerer.predictions) {
+    if (std::ssize(prediction.candidates) > settings.candidates) prediction.candidates.resize(settings.candidates);
+  }
+  return std::move(answerer.predictions);
+}
+
+}  // namespace outspan

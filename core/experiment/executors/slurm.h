@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/reporter.h"
+#include "core/experiment/plan/plan.h"
+
+// Runs a staged plan as dependent Slurm jobs. They need only the workspace's folder and the `outspan` program.
+
+namespace outspan {
+
+struct SlurmOptions {
+  std::string partition;  // empty for the cluster's default
+  int gpus = 1;           // for each step that runs a model
+  std::string time_limit = "4:00:00";
+  int warning_seconds = 120;  // before the limit, a job saves a checkpoint and is requeued
+};
+
+// Submits, reports progress until the jobs end, and cancels them if a stop is asked. It is run_plan's counterpart, so
+// whoever holds a run's lock can call either. Jobs that an earlier, killed call left in the queue are adopted.
+void run_plan_on_slurm(const Plan& plan, const Path& steps, const SlurmOptions& options, const Reporter& reporter);
+
+}  // namespace outspan

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/analysis/prediction.h"
+#include "core/base/json.h"
+#include "core/data/augment/augment.h"
+#include "core/experiment/plan/plan.h"
+#include "core/experiment/settings.h"
+
+// An experiment file, parsed. docs/experiments.md describes the file.
+
+namespace outspan {
+
+class ExperimentError : public InputError {
+ public:
+  ExperimentError(std::string place, std::string problem)
+      : InputError(place.empty() ? problem : strf("at {}: {}", place, problem)),
+        place(std::move(place)),
+        problem(std::move(problem)) {}
+
+  std::string place;  // a JSON pointer: "/models/1/stages/0/lr"
+  std::string problem;
+};
+
+// Part of a stage's training data.
+struct DataUse {
+  std::string group;
+  std::string dataset;  // one of the group's; empty for all
+  std::vector<AugmentSettings> augment;
+  bool originals = true;
+  bool replace = false;  // copies take the place of the questions that they were made from
+  std::string place;
+};
+
+// One combination of a stage's swept settings.
+struct Variant {
+  TrainSettings settings;
+  std::string label;
+};
+
+enum class Search { grid, halving };
+inline Names names_of(Search) {
+  return {"grid", "halving"};
+}
+
+struct Stage {
+  std::vector<DataUse> data;
+  std::vector<std::uint64_t> seeds;
+  std::vector<Variant> variants;
+  std::map<std::string, std::vector<Variant>> dataset_variants;  // where a setting differs by dataset
+  bool per_dataset = false;
+  Selection selection = Selection::none;
+  double carve = 0.25;
+  Search search = Search::grid;
+  std::optional<Names> watch;  // groups evaluated during training; by default the experiment's `evaluate`
+  std::string place;
+};
+
+enum class Combine { vote, probability, weights };
+inline Names names_of(Combine) {
+  return {"vote", "probability", "weights"};
+}
+
+struct Ensemble {
+  Names members;
+  Combine by = Combine::vote;
+};
+
+struct ModelDescription {
+  std::string name;
+  std::string from;  // an earlier model's name, a Hub name or a folder
+  std::vector<Stage> stages;
+  std::optional<Ensemble> ensemble;
+  std::optional<Decoder> decoder;  // in place of the experiment's
+  bool report = true;
+  std::optional<Published> published;
+  std::string place;
+};
+
+struct Experiment {
+  std::string name;
+  std::string description;
+  std::map<std::string, std::vector<Path>> data;  // files and folders, by group
+  Names evaluate;
+  PredictSettings predict;
+  double scale = 1;
+  std::vector<ModelDescription> models;
+};
+
+// Relative paths start at `folder`. Throws ExperimentError.
+Experiment parse_experiment(const Json& document, const Path& folder);
+
+// The document with its paths made absolute, so that it can be saved anywhere.
+Json with_absolute_paths(Json document, const Path& folder);
+
+struct ExperimentFile {
+  Json document;
+  Path folder;
+};
+
+// A file, or a shipped recipe by name. A recipe's relative paths start at the current folder.
+ExperimentFile open_experiment(const std::string& file_or_recipe);
+
+Names recipe_names();
+
+}  // namespace outspan

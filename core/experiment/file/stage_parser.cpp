@@ -1,0 +1,165 @@
+#include "core/experiment/file/stage_parser.h"
+
+#include <algorithm>
+#include <set>
+
+namespace outspan {
+namespace {
+
+constexpr std::size_t max_variants = 1000;
+const std::string other_datasets = "*";
+
+void check_group(const Node& node, const std::string& group, const Experiment& experiment) {
+  if (experiment.data.contains(group)) return;
+  Names groups;
+  for (const auto& [name, paths] : experiment.data) groups.push_back(name);
+  node.fail(strf("'{}' is not a group of \"data\"; {}", group, suggest(group, groups)));
+}
+
+AugmentSettings parse_augmentation(const Node& node) {
+  AugmentSettings settings;
+  node.allow_keys(field_keys<AugmentSettings>());
+  for_each_field(settings, [&](const Field& field, auto& member) { node.read_key(field, member); });
+  return settings;
+}
+
+DataUse parse_use(const Node& node, const Experiment& experiment) {
+  DataUse use{.place = node.place()};
+  if (node.value().is_object()) {
+    node.allow_keys({"use", "augment", "originals", "replace"});
+    if (const auto augment = node.find("augment")) {
+      for (const Node& item : augment->items()) use.augment.push_back(parse_augmentation(item));
+    }
+    if (const auto originals = node.find("originals")) use.originals = originals->flag();
+    if (const auto replace = node.find("replace")) use.replace = replace->flag();
+    if (!use.originals && use.augment.empty())
+      node.fail("without originals or copies nothing is left; add \"augment\".");
+  }
+  const Node name = node.value().is_object() ? node.at("use") : node;
+  use.group = name.text();
+  if (const auto slash = use.group.find('/'); slash != std::string::npos) {
+    use.dataset = use.group.substr(slash + 1);
+    use.group.resize(slash);
+  }
+  check_group(name, use.group, experiment);
+  return use;
+}
+
+// The values that a setting takes for one dataset.
+std::vector<Node> values_for(const Node& setting, const std::string& dataset) {
+  if (!setting.value().is_object()) return setting.items();
+  const auto members = setting.members();
+  for (const std::string& wanted : {dataset, other_datasets}) {
+    for (const auto& [name, values] : members) {
+      if (name == wanted) return values.items();
+    }
+  }
+  return {};
+}
+
+// Every combination of the settings' values; nothing if some setting has none for this dataset.
+std::vector<Variant> expand(const Node& stage, const std::string& dataset) {
+  std::vector<Variant> variants(1);
+  for (const std::string& key : field_keys<TrainSettings>()) {
+    const auto setting = stage.find(key);
+    if (!setting || key == "seed") continue;
+    const std::vector<Node> values = values_for(*setting, dataset);
+    if (values.empty() && !setting->value().is_object()) setting->fail("the list is empty; give at least one value.");
+    if (variants.size() * values.size() > max_variants) {
+      setting->fail(strf("the sweep has more than {} combinations; shorten its lists.", max_variants));
+    }
+    std::vector<Variant> wider;
+    for (const Variant& variant : variants) {
+      for (const Node& value : values) {
+        Variant next = variant;
+        for_each_field(next.settings, [&](const Field& field, auto& member) {
+          if (field.key != key) return;
+          value.read(field, member);
+          const Json shown = field_to_json(member);
+          if (values.size() == 1) return;
+          next.label += strf("{}{} {}", next.label.empty() ? "" : ", ", key,
+                             shown.is_string() ? shown.get<std::string>() : shown.dump());
+        });
+        if (std::ranges::count(wider, next.settings, &Variant::settings) > 0)
+          value.fail("this value is listed twice; keep one.");
+        wider.push_back(std::move(next));
+      }
+    }
+    variants = std::move(wider);
+  }
+  return variants;
+}
+
+void parse_variants(const Node& node, Stage& stage) {
+  stage.variants = expand(node, other_datasets);
+  for (const std::string& key : field_keys<TrainSettings>()) {
+    const auto setting = node.find(key);
+    if (!setting || !setting->value().is_object() || key == "seed") continue;
+    if (!stage.per_dataset) setting->fail("a value for each dataset needs \"per_dataset\": true.");
+    for (const auto& [dataset, values] : setting->members()) {
+      if (dataset != other_datasets) stage.dataset_variants[dataset] = expand(node, dataset);
+    }
+  }
+}
+
+std::vector<std::uint64_t> parse_seeds(const Node& node) {
+  std::vector<std::uint64_t> seeds;
+  for (const Node& item : node.items()) {
+    TrainSettings settings;
+    for_each_field(settings, [&](const Field& field, auto& member) {
+      if (std::string_view(field.key) == "seed") item.read(field, member);
+    });
+    if (std::ranges::count(seeds, settings.seed) > 0) item.fail("this seed is listed twice; keep one.");
+    if (seeds.size() == max_variants) node.fail(strf("there are more than {} seeds; shorten the list.", max_variants));
+    seeds.push_back(settings.seed);
+  }
+  return seeds;
+}
+
+void check_variants(const Node& node, const Stage& stage, const std::vector<Variant>& variants) {
+  if (variants.size() > 1 && stage.selection == Selection::none) {
+    node.at("select").fail("a sweep has to choose among its trials; use carved or reported.");
+  }
+  const auto mlm = std::ranges::count(variants, Method::mlm, [](const Variant& v) { return v.settings.method; });
+  if (mlm > 0 && mlm < std::ssize(variants)) {
+    node.at("method").fail("mlm is chosen by loss and the other methods by F1; give it a model of its own.");
+  }
+  if (stage.search == Search::halving && variants.size() == 2) {
+    node.at("search").fail("halving needs at least three trials to save half the work; add one, or use grid.");
+  }
+}
+
+}  // namespace
+
+Names parse_groups(const Node& node, const Experiment& experiment) {
+  Names groups;
+  for (const Node& item : node.items()) {
+    check_group(item, item.text(), experiment);
+    if (std::ranges::count(groups, item.text()) == 0) groups.push_back(item.text());
+  }
+  return groups;
+}
+
+Stage parse_stage(const Node& node, const Experiment& experiment) {
+  Names keys = field_keys<TrainSettings>();
+  keys.insert(keys.begin(), {"data", "per_dataset", "select", "carve", "search", "watch"});
+  node.allow_keys(keys);
+
+  Stage stage{.place = node.place()};
+  for (const Node& item : node.at("data").items()) stage.data.push_back(parse_use(item, experiment));
+  if (stage.data.empty()) node.at("data").fail("the stage has no data; name a group to train on.");
+  if (const auto per_dataset = node.find("per_dataset")) stage.per_dataset = per_dataset->flag();
+  if (const auto watch = node.find("watch")) stage.watch = parse_groups(*watch, experiment);
+  if (const auto seeds = node.find("seed")) stage.seeds = parse_seeds(*seeds);
+  parse_variants(node, stage);
+
+  if (stage.per_dataset || stage.variants.size() > 1) stage.selection = Selection::carved;
+  node.read_key({"select"}, stage.selection);
+  node.read_key({"carve", "", 0.001, 0.9}, stage.carve);
+  node.read_key({"search"}, stage.search);
+  check_variants(node, stage, stage.variants);
+  for (const auto& [dataset, variants] : stage.dataset_variants) check_variants(node, stage, variants);
+  return stage;
+}
+
+}  // namespace outspan

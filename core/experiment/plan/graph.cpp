@@ -1,0 +1,105 @@
+#include "core/experiment/plan/graph.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/augment/copies.h"
+#include "core/data/read.h"
+
+namespace outspan {
+namespace {
+
+constexpr std::size_t max_steps = 20000;
+// Scaling leaves a dataset about this many questions, so the few-shot sets stay whole.
+constexpr double least_questions = 200;
+
+DataFacts times(const DataFacts& facts, double factor) {
+  const auto scaled = [&](std::int64_t count) {
+    return static_cast<std::int64_t>(std::ceil(static_cast<double>(count) * factor));
+  };
+  return {scaled(facts.questions), scaled(facts.labelled), scaled(facts.passages), scaled(facts.tokens)};
+}
+
+}  // namespace
+
+std::string contents_if_folder(const std::string& model) {
+  return Path(model).is_absolute() ? model_contents(model) : "";
+}
+
+Graph::Graph(const Experiment& experiment)
+    : experiment_(experiment), plan_{.name = experiment.name, .scale = experiment.scale} {}
+
+StepId Graph::add(const Spec& spec, PlannedStep step) {
+  const StepId id = step_id(spec);
+  if (plan_.specs.contains(id)) return id;
+  if (plan_.steps.size() == max_steps) {
+    throw ExperimentError("/models", strf("the experiment has more than {} steps; shorten its sweeps.", max_steps));
+  }
+  step.id = id;
+  step.kind = kind_of(spec);
+  step.needs = needs_of(spec);
+  plan_.specs[id] = spec_to_json(spec);
+  plan_.steps.push_back(std::move(step));
+  return id;
+}
+
+const std::vector<Questions>& Graph::group(const std::string& name) {
+  if (const auto found = groups_.find(name); found != groups_.end()) return found->second;
+  std::vector<Questions> datasets;
+  try {
+    for (const Path& path : experiment_.data.at(name)) {
+      for (const Path& file : list_data_files(path)) {
+        Questions questions{.name = dataset_name(file), .group = name, .facts = data_facts(file)};
+        if (std::ranges::count(datasets, questions.name, &Questions::name) > 0) {
+          throw InputError(
+              strf("two files are named '{}'; rename one, or give it a group of its own.", questions.name));
+        }
+        questions.id = add(DataSpec{questions.name, file, remembered_sha256(file)},
+                           {.title = strf("Read {}/{}", name, questions.name)});
+        const double share =
+            std::max(experiment_.scale, least_questions / static_cast<double>(questions.facts.questions));
+        datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
+      }
+    }
+  } catch (const InputError& error) {
+    throw ExperimentError((Json::json_pointer("/data") / name).to_string(), error.what());
+  }
+  return groups_[name] = std::move(datasets);
+}
+
+Questions Graph::split(const Questions& whole, SplitPart part, double share) {
+  const char* what = part == SplitPart::share ? "Take" : part == SplitPart::kept ? "Keep all but" : "Carve out";
+  Questions questions = whole;
+  questions.facts = times(whole.facts, part == SplitPart::kept ? 1 - share : share);
+  questions.id = add(SplitSpec{whole.id, part, share},
+                     {.title = strf("{} {:.3g}% of {}/{}", what, 100 * share, whole.group, whole.name)});
+  return questions;
+}
+
+Questions Graph::augment(const Questions& source, const AugmentSettings& settings) {
+  Questions copies = source;
+  copies.facts = times(source.facts, settings.passages * copy_count(settings));
+  AugmentSpec spec{source.id, settings};
+  PlannedStep step{.title = strf("Augment {}/{} ({})", source.group, source.name, name_of(settings.method))};
+  if (settings.method == Augmentation::back_translation) {
+    spec.contents = {contents_if_folder(settings.forward), contents_if_folder(settings.backward)};
+    step.predict_tokens = 2 * settings.beams * copies.facts.tokens;
+  }
+  copies.id = add(spec, step);
+  return copies;
+}
+
+StepId Graph::predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
+                      const std::string& model_name) {
+  return add(PredictSpec{weights.model, questions.id, settings},
+             {.title = strf("Answer {}/{} with {}", questions.group, questions.name, model_name),
+              .predict_tokens = questions.facts.tokens,
+              .base_model = weights.base});
+}
+
+void Graph::evaluate_on(const Questions& questions, bool carved) {
+  if (std::ranges::count(plan_.data, questions.id, &PlannedData::id) > 0) return;
+  plan_.data.push_back({questions.id, questions.name, questions.group, carved});
+}
+
+}  // namespace outspan

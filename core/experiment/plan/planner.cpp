@@ -1,0 +1,183 @@
+#include "core/experiment/plan/planner.h"
+
+#include <algorithm>
+
+#include "core/experiment/plan/stage_planner.h"
+#include "core/model/hub/hub.h"
+
+namespace outspan {
+namespace {
+
+// One of a model's seeds. An ensemble has members in place of weights.
+struct Replica {
+  std::string model;
+  std::uint64_t seed = TrainSettings().seed;
+  bool one_of_several = false;
+  Trained trained;
+  std::vector<Replica> members;
+  Combine by = Combine::vote;
+
+  PlannedResult result() const { return {model, one_of_several ? std::optional(seed) : std::nullopt}; }
+  bool has_weights() const { return members.empty(); }
+};
+
+using Models = std::map<std::string, std::vector<Replica>>;
+
+Lineage pretrained(const ModelDescription& model, const Models& earlier) {
+  if (is_hub_name(model.from)) {
+    // Hub names of today have an owner, so a bare word close to an earlier model's name is a slip.
+    Names names;
+    for (const auto& [name, replicas] : earlier) names.push_back(name);
+    const std::string advice = suggest(model.from, names);
+    if (model.from.find('/') == std::string::npos && advice.ends_with('?')) {
+      throw ExperimentError(model.place + "/from", strf("'{}' is not an earlier model; {}", model.from, advice));
+    }
+    return {.model = {.hub = model.from}, .base = model.from};
+  }
+  if (std::error_code unknown; !fs::exists(Path(model.from) / "config.json", unknown)) {
+    throw ExperimentError(
+        model.place + "/from",
+        strf("'{}' is not an earlier model, a Hub name or a folder with config.json; check it.", model.from));
+  }
+  return {.model = {.path = model.from, .contents = model_contents(model.from)}, .base = model.from};
+}
+
+// A stage's seeds multiply a single model, and pair up with the seeds of a model that already has several.
+std::vector<Replica> with_seeds(std::vector<Replica> replicas, const Stage& stage) {
+  if (stage.seeds.size() > 1 && replicas.size() == 1) {
+    replicas.resize(stage.seeds.size(), Replica(replicas.front()));
+    for (std::size_t i = 0; i < replicas.size(); ++i) replicas[i].seed = stage.seeds[i];
+  } else if (stage.seeds.size() > 1 && !std::ranges::equal(replicas, stage.seeds, {}, &Replica::seed)) {
+    throw ExperimentError(stage.place + "/seed",
+                          "the model before this stage has other seeds; list the same, one, or none.");
+  } else if (stage.seeds.size() == 1 && replicas.size() == 1) {
+    replicas.front().seed = stage.seeds.front();
+  }
+  return replicas;
+}
+
+std::vector<Replica> plan_training(Graph& graph, const ModelDescription& model, const Models& earlier) {
+  const auto parent = earlier.find(model.from);
+  std::vector<Replica> replicas =
+      parent != earlier.end() ? parent->second : std::vector<Replica>{{.trained = {pretrained(model, earlier)}}};
+  for (int index = 0; index < std::ssize(model.stages); ++index) {
+    const Stage& stage = model.stages[index];
+    if (!replicas.front().has_weights()) {
+      throw ExperimentError(model.place + "/from", "a vote has no weights to train; combine its members by weights.");
+    }
+    replicas = with_seeds(std::move(replicas), stage);
+    for (Replica& replica : replicas) {
+      const std::uint64_t seed = stage.seeds.size() == 1 ? stage.seeds.front() : replica.seed;
+      replica.trained = plan_stage(graph, model, index, replica.trained, seed);
+    }
+  }
+  return replicas;
+}
+
+void inherit(std::vector<std::string>& trials, const std::vector<std::string>& more) {
+  for (const std::string& log : more) {
+    if (std::ranges::count(trials, log) == 0) trials.push_back(log);
+  }
+}
+
+Lineage average(Graph& graph, const ModelDescription& model, const std::vector<Replica>& members,
+                const std::string& dataset) {
+  AverageSpec spec;
+  Lineage mean = members.front().trained.answering(dataset);
+  for (const Replica& member : members) {
+    const Lineage& weights = member.trained.answering(dataset);
+    if (!member.has_weights() || weights.base != mean.base) {
+      throw ExperimentError(model.place + "/ensemble/by",
+                            "only weights that descend from one model can be averaged; use vote.");
+    }
+    spec.models.push_back(weights.model);
+    mean.selection = std::max(mean.selection, weights.selection);
+    inherit(mean.trials, weights.trials);
+    for (const auto& [data, held_out] : weights.learnt) mean.learn(data, held_out);
+  }
+  if (std::ranges::count(spec.models, mean.model) == std::ssize(members)) return mean;
+  const std::string title = strf("Average {}{}", model.name, dataset.empty() ? "" : " for " + dataset);
+  mean.model = {.step = graph.add(spec, {.title = title, .models_kept = 1, .base_model = mean.base})};
+  return mean;
+}
+
+Replica plan_ensemble(Graph& graph, const ModelDescription& model, const Models& earlier) {
+  std::vector<Replica> members;
+  for (const std::string& name : model.ensemble->members) {
+    members.insert(members.end(), earlier.at(name).begin(), earlier.at(name).end());
+  }
+  if (members.size() < 2) {
+    throw ExperimentError(model.place + "/ensemble/of",
+                          "an ensemble needs two members or more; add a model or a seed.");
+  }
+  if (model.ensemble->by != Combine::weights) return {.members = members, .by = model.ensemble->by};
+  Replica mean{.trained = {average(graph, model, members, "")}};
+  for (const Replica& member : members) {
+    for (const auto& [dataset, weights] : member.trained.by_dataset) {
+      mean.trained.by_dataset[dataset] = average(graph, model, members, dataset);
+    }
+  }
+  return mean;
+}
+
+PlannedResult plan_answers(Graph& graph, const Replica& replica, const Questions& questions,
+                           const PredictSettings& settings) {
+  PlannedResult result = replica.result();
+  result.data = questions.id;
+  if (replica.has_weights()) {
+    const Lineage& weights = replica.trained.answering(questions.name);
+    result.answers = graph.predict(weights, questions, settings, result.label());
+    result.selection = weights.selection;
+    result.trials = weights.trials;
+    return result;
+  }
+  EnsembleSpec spec{.data = questions.id, .by = replica.by, .decoder = settings.decoder};
+  for (const Replica& member : replica.members) {
+    const PlannedResult own = plan_answers(graph, member, questions, settings);
+    spec.members.push_back(own.answers);
+    spec.labels.push_back(own.label());
+    result.selection = std::max(result.selection, own.selection);
+    inherit(result.trials, own.trials);
+  }
+  result.members = spec.members;
+  result.answers =
+      graph.add(spec, {.title = strf("Combine {} on {}/{}", replica.model, questions.group, questions.name)});
+  return result;
+}
+
+void plan_results(Graph& graph, const ModelDescription& model, const std::vector<Replica>& replicas) {
+  PredictSettings settings = graph.experiment().predict;
+  settings.decoder = model.decoder.value_or(settings.decoder);
+  if (model.published) graph.plan().published[model.name] = *model.published;
+  for (const Replica& replica : replicas) {
+    for (const std::string& group : graph.experiment().evaluate) {
+      for (const Questions& questions : graph.group(group)) {
+        PlannedResult result = plan_answers(graph, replica, questions, settings);
+        graph.plan().results.push_back(std::move(result));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Plan plan_experiment(const Experiment& experiment) {
+  Graph graph(experiment);
+  for (const std::string& group : experiment.evaluate) {
+    for (const Questions& questions : graph.group(group)) graph.evaluate_on(questions, false);
+  }
+  Models models;
+  for (const ModelDescription& model : experiment.models) {
+    std::vector<Replica> replicas =
+        model.ensemble ? std::vector{plan_ensemble(graph, model, models)} : plan_training(graph, model, models);
+    for (Replica& replica : replicas) {
+      replica.model = model.name;
+      replica.one_of_several = replicas.size() > 1;
+    }
+    if (model.report) plan_results(graph, model, replicas);
+    models[model.name] = std::move(replicas);
+  }
+  return std::move(graph.plan());
+}
+
+}  // namespace outspan

@@ -1,0 +1,103 @@
+#include "core/experiment/plan/specs.h"
+
+#include <algorithm>
+
+#include "core/base/hash.h"
+#include "core/base/overloaded.h"
+#include "core/experiment/plan/file_facts.h"
+#include "core/experiment/record_json.h"
+
+namespace outspan {
+
+OUTSPAN_RECORD(ModelRef, hub, path, contents, step)
+OUTSPAN_RECORD(DataSpec, name, path, contents)
+OUTSPAN_RECORD(SplitSpec, data, part, share)
+OUTSPAN_RECORD(AugmentSpec, data, settings, contents)
+OUTSPAN_RECORD(TrainingData, data, copies, originals, replace)
+OUTSPAN_RECORD(Watch, data, selects)
+OUTSPAN_RECORD(TrainSpec, model, data, watch, settings, predict, head_contents)
+OUTSPAN_RECORD(SearchSpec, trials, start)
+OUTSPAN_RECORD(SelectSpec, model, trials, start)
+OUTSPAN_RECORD(PredictSpec, model, data, settings)
+OUTSPAN_RECORD(AverageSpec, models)
+OUTSPAN_RECORD(EnsembleSpec, data, members, labels, by, decoder)
+
+namespace {
+
+// Raise a kind's version when the same spec would now give another result, so that old folders are not reused.
+constexpr std::array<int, std::variant_size_v<Spec>> versions = {1, 1, 1, 1, 1, 1, 1, 1, 1};
+
+// Where an input lies does not matter, only what it holds.
+void forget_paths(Json& value) {
+  if (!value.is_structured()) return;
+  if (value.is_object()) value.erase("path");
+  for (Json& child : value) forget_paths(child);
+}
+
+void add(std::vector<StepId>& needs, const std::vector<StepId>& more) {
+  for (const StepId& id : more) {
+    if (!id.empty() && std::ranges::count(needs, id) == 0) needs.push_back(id);
+  }
+}
+
+}  // namespace
+
+Json spec_to_json(const Spec& spec) {
+  Json json{{"kind", name_of(kind_of(spec))}, {"version", versions[spec.index()]}};
+  std::visit([&](const auto& record) { to_json(json, record); }, spec);
+  return json;
+}
+
+Spec spec_from_json(const Json& json) {
+  return record_at<Spec>(static_cast<std::size_t>(named<StepKind>(json.at("kind").get<std::string>())), json);
+}
+
+StepId step_id(const Spec& spec) {
+  Json json = spec_to_json(spec);
+  forget_paths(json);
+  return sha256(json.dump(-1, ' ', false, Json::error_handler_t::replace)).substr(0, 16);
+}
+
+std::vector<StepId> needs_of(const Spec& spec) {
+  std::vector<StepId> needs;
+  const auto add_training = [&](const TrainSpec& train) {
+    add(needs, {train.model.step});
+    for (const TrainingData& part : train.data) {
+      add(needs, {part.data});
+      add(needs, part.copies);
+    }
+    for (const Watch& watch : train.watch) add(needs, {watch.data});
+  };
+  std::visit(Overloaded{
+                 [](const DataSpec&) {},
+                 [&](const SplitSpec& split) { add(needs, {split.data}); },
+                 [&](const AugmentSpec& augment) { add(needs, {augment.data}); },
+                 add_training,
+                 [&](const SearchSpec& search) {
+                   std::ranges::for_each(search.trials, add_training);
+                   add(needs, search.start);
+                 },
+                 [&](const PredictSpec& predict) { add(needs, {predict.model.step, predict.data}); },
+                 [&](const SelectSpec& select) {
+                   add(needs, select.trials);
+                   add(needs, select.start);
+                 },
+                 [&](const AverageSpec& average) {
+                   for (const ModelRef& model : average.models) add(needs, {model.step});
+                 },
+                 [&](const EnsembleSpec& ensemble) { add(needs, ensemble.members); },
+             },
+             spec);
+  return needs;
+}
+
+std::string model_contents(const Path& folder) {
+  Hasher hasher;
+  for (const char* name : {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt",
+                           "vocab.json", "source.spm", "target.spm", "spiece.model"}) {
+    if (fs::exists(folder / name)) hasher.add(name + remembered_sha256(folder / name));
+  }
+  return hasher.finish();
+}
+
+}  // namespace outspan

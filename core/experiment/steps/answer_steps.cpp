@@ -1,0 +1,68 @@
+#include "core/analysis/io/prediction_file.h"
+#include "core/analysis/scoring/ensemble.h"
+#include "core/analysis/scoring/score.h"
+#include "core/experiment/steps/events.h"
+#include "core/experiment/steps/step_files.h"
+#include "core/experiment/steps/steps.h"
+
+namespace outspan {
+namespace {
+
+const Path answers_file = "predictions.json";
+
+void record(const StepId& data, const Dataset& dataset, const Predictions& predictions, Decoder decoder,
+            const StepContext& context) {
+  save_predictions(context.folder() / answers_file, dataset, predictions);
+  const Scores scores = score(dataset, predictions);
+  Evaluated evaluated{.data = data,
+                      .dataset = dataset.name,
+                      .questions = scores.questions,
+                      .decoder = decoder,
+                      .predictions = answers_file};
+  if (scores.questions > 0) {
+    evaluated.em = scores.em();
+    evaluated.f1 = scores.f1();
+  }
+  append_event(context.folder(), evaluated);
+}
+
+// The file in which the same weights have already answered these questions: at step 0, or during their training.
+std::optional<Path> earlier_answers(const PredictSpec& spec, const Path& steps) {
+  const Origin origin = origin_of(steps, spec.model);
+  if (const StepId twin = step_id(PredictSpec{origin.model, spec.data, spec.settings}); is_done(steps, twin)) {
+    return steps / twin / answers_file;
+  }
+  const std::optional<TrialEnd> end = origin.log.empty() ? std::nullopt : load_trial_end(steps / origin.log);
+  if (!end || !end->diverged.empty() || trial_spec(steps, origin.log).predict != spec.settings) return std::nullopt;
+  for (const Evaluated& evaluated : read_history(steps / origin.log).evaluations) {
+    if (evaluated.update == end->kept_update && evaluated.data == spec.data && !evaluated.predictions.empty()) {
+      return steps / origin.log / evaluated.predictions;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void execute(const PredictSpec& spec, const StepContext& context) {
+  const Dataset dataset = load_questions(context.steps, spec.data);
+  const std::optional<Path> earlier = earlier_answers(spec, context.steps);
+  if (!earlier) append_event(context.folder(), Started{.device = context.engine.device()});
+  const Predictions predictions =
+      earlier ? load_predictions(*earlier, dataset)
+              : context.engine.predict(usable_model(spec.model, context), dataset, spec.settings, context.reporter);
+  record(spec.data, dataset, predictions, spec.settings.decoder, context);
+}
+
+void execute(const EnsembleSpec& spec, const StepContext& context) {
+  const Dataset dataset = load_questions(context.steps, spec.data);
+  std::vector<Member> members;
+  members.reserve(spec.members.size());
+  for (std::size_t i = 0; i < spec.members.size(); ++i) {
+    members.push_back({spec.labels[i], load_predictions(context.steps / spec.members[i] / answers_file, dataset)});
+  }
+  record(spec.data, dataset, spec.by == Combine::vote ? majority_vote(members) : sum_probabilities(members),
+         spec.decoder, context);
+}
+
+}  // namespace outspan

@@ -1,0 +1,110 @@
+#include <set>
+
+#include "core/base/lock.h"
+#include "core/data/read.h"
+#include "core/data/subset.h"
+#include "core/experiment/steps/step_files.h"
+#include "core/experiment/steps/steps.h"
+
+namespace outspan {
+namespace {
+
+Dataset assemble(const TrainingData& data, const Path& steps) {
+  std::vector<Dataset> parts{load_questions(steps, data.data)};
+  std::set<std::string> copied;
+  for (const StepId& id : data.copies) {
+    for (const Question& copy : parts.emplace_back(load_questions(steps, id)).questions) copied.insert(copy.source_id);
+  }
+  std::vector<bool> keep;
+  for (const Question& question : parts.front().questions) {
+    keep.push_back(data.originals && !(data.replace && copied.contains(question.id)));
+  }
+  parts.front() = keep_questions(parts.front(), keep);
+  const std::string name = parts.front().name;
+  Dataset whole = merge_datasets(std::move(parts));
+  whole.name = name;
+  return whole;
+}
+
+TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& context) {
+  TrainJob job{.model = usable_model(spec.model, context),
+               .settings = spec.settings,
+               .predict = spec.predict,
+               .folder = folder,
+               .evaluate_start = spec.settings.method == Method::mlm};
+  for (const TrainingData& data : spec.data) job.data.push_back(assemble(data, context.steps));
+  for (const Watch& watch : spec.watch) {
+    job.evaluations.push_back({watch.data, load_questions(context.steps, watch.data), watch.selects});
+  }
+  return job;
+}
+
+void average_into(const AverageSpec& spec, const Path& folder, const StepContext& context) {
+  std::vector<std::string> models;
+  models.reserve(spec.models.size());
+  for (const ModelRef& model : spec.models) models.push_back(usable_model(model, context));
+  context.engine.average(models, folder, context.reporter);
+}
+
+Path make_again(const std::string& log, const StepContext& context) {
+  const FileLock lock = FileLock::take(context.steps / log / "again.lock");
+  if (const auto made_meanwhile = weights_folder(context.steps, log)) return *made_meanwhile;
+  context.reporter.note("The weights that this step starts from were not kept, so they are being made again.");
+  Path folder = retrained_folder(context.steps, log);
+  if (const auto end = load_trial_end(context.steps / log)) {
+    TrainJob job = job_of(trial_spec(context.steps, log), folder, context);
+    // A search's pauses are evaluated too, so the kept update may be one of them.
+    for (const double share : end->pauses) {
+      job.pause_at_share = share;
+      context.engine.train(job, context.reporter);
+    }
+  } else {
+    average_into(std::get<AverageSpec>(load_spec(context.steps, log)), folder, context);
+  }
+  write_file(folder / "done", "");
+  return folder;
+}
+
+}  // namespace
+
+std::string usable_model(const ModelRef& model, const StepContext& context) {
+  const Origin origin = origin_of(context.steps, model);
+  if (!origin.model.hub.empty()) return origin.model.hub;
+  if (origin.log.empty()) {
+    if (model_contents(origin.model.path) == origin.model.contents) return origin.model.path;
+    throw InputError(
+        strf("The model in {} has changed or gone since this run was planned; put it back, or start the "
+             "experiment again.",
+             origin.model.path));
+  }
+  if (const auto end = load_trial_end(context.steps / origin.log); end && !end->diverged.empty())
+    throw Error(end->diverged);
+  const std::optional<Path> folder = weights_folder(context.steps, origin.log);
+  return folder ? *folder : make_again(origin.log, context);
+}
+
+void train_trial(const TrainSpec& spec, const std::string& log, double share, const StepContext& context) {
+  TrainJob job = job_of(spec, context.steps / log, context);
+  job.pause_at_share = share;
+  TrialEnd end = load_trial_end(job.folder).value_or(TrialEnd());
+  try {
+    end.kept_update = context.engine.train(job, context.reporter).kept_update;
+  } catch (const Diverged& error) {
+    // The other trials of a sweep go on. Whatever needs this one's weights fails with this message.
+    end.diverged = error.what();
+    context.reporter.warn(end.diverged);
+    drop_weights(context.steps, log);
+  }
+  if (!end.reached(share)) end.pauses.push_back(share);
+  save_trial_end(job.folder, end);
+}
+
+void execute(const TrainSpec& spec, const StepContext& context) {
+  train_trial(spec, context.id, 1, context);
+}
+
+void execute(const AverageSpec& spec, const StepContext& context) {
+  average_into(spec, context.folder(), context);
+}
+
+}  // namespace outspan

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "core/experiment/engine.h"
+#include "core/experiment/plan/specs.h"
+
+// What each kind of step does. To add a kind, add its spec and an overload of `execute`.
+
+namespace outspan {
+
+struct StepContext {
+  Path steps;
+  StepId id;
+  Engine& engine;
+  const Reporter& reporter;
+
+  Path folder() const { return steps / id; }
+};
+
+void execute(const DataSpec& spec, const StepContext& context);
+void execute(const SplitSpec& spec, const StepContext& context);
+void execute(const AugmentSpec& spec, const StepContext& context);
+void execute(const TrainSpec& spec, const StepContext& context);
+void execute(const SearchSpec& spec, const StepContext& context);
+void execute(const PredictSpec& spec, const StepContext& context);
+void execute(const SelectSpec& spec, const StepContext& context);
+void execute(const AverageSpec& spec, const StepContext& context);
+void execute(const EnsembleSpec& spec, const StepContext& context);
+
+// A data step's work, which needs no engine.
+void copy_data_in(const DataSpec& spec, const Path& steps, const StepId& id, const Reporter& reporter);
+
+// The output of a data, split or augment step, under its dataset's name.
+Dataset load_questions(const Path& steps, const StepId& id);
+
+// The Hub name or folder to give the engine. Weights that a sweep dropped are trained again.
+std::string usable_model(const ModelRef& model, const StepContext& context);
+
+// Trains the trial in `log` up to a share of its updates, and records how that ended.
+void train_trial(const TrainSpec& spec, const std::string& log, double share, const StepContext& context);
+
+}  // namespace outspan

@@ -1,0 +1,168 @@
+#include "core/model/hub/hub.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/base/names.h"
+#include "core/model/hub/hub_cache.h"
+#include "core/model/hub/hub_client.h"
+
+namespace outspan {
+namespace {
+
+const std::string config_file = "config.json";
+const std::string weights_file = "model.safetensors";
+
+struct HubName {
+  std::string repository;
+  std::string revision;
+};
+
+// Plain words between slashes. None starts with a dot, so the text is safe in a path and in an address.
+bool is_plain(std::string_view text) {
+  const auto plain_letter = [](unsigned char letter) {
+    return letter < 128 && (std::isalnum(letter) || letter == '-' || letter == '_' || letter == '.');
+  };
+  return !text.empty() && std::ranges::all_of(std::views::split(text, '/'), [&](const auto& word) {
+    return !word.empty() && word.size() <= 96 && word.front() != '.' && std::ranges::all_of(word, plain_letter);
+  });
+}
+
+std::optional<HubName> hub_name(const std::string& model) {
+  if (std::error_code unreadable; fs::exists(model, unreadable)) return std::nullopt;
+  const std::size_t at = model.find('@');
+  const HubName name{model.substr(0, at), at == std::string::npos ? "main" : model.substr(at + 1)};
+  const bool valid =
+      is_plain(name.repository) && is_plain(name.revision) && std::ranges::count(name.repository, '/') <= 1;
+  return valid ? std::optional(name) : std::nullopt;
+}
+
+// What a model may have besides its weights. Settings come before vocabularies, so that a download that was broken off
+// never looks complete without them.
+Names small_files(ModelFiles wanted) {
+  if (wanted == ModelFiles::translator) return {"source.spm", "vocab.json", "spiece.model"};
+  return {"tokenizer_config.json", "special_tokens_map.json", "tokenizer.json", "vocab.txt"};
+}
+
+bool has(const Path& folder, const std::string& file) {
+  std::error_code unreadable;
+  return fs::is_regular_file(folder / file, unreadable);
+}
+
+bool has_vocabulary(const Path& folder, ModelFiles wanted) {
+  if (wanted != ModelFiles::translator) return has(folder, "tokenizer.json") || has(folder, "vocab.txt");
+  return has(folder, "spiece.model") || (has(folder, "source.spm") && has(folder, "vocab.json"));
+}
+
+std::optional<Path> cached_folder(const HubName& name, ModelFiles wanted) {
+  const HubCache cache(name.repository);
+  const auto commit = cache.commit_of(name.revision);
+  if (!commit) return std::nullopt;
+  const Path folder = cache.snapshot(*commit);
+  const bool weighted = wanted == ModelFiles::tokenizer || (has(folder, config_file) && has(folder, weights_file));
+  return weighted && has_vocabulary(folder, wanted) ? std::optional(folder) : std::nullopt;
+}
+
+[[noreturn]] void throw_unanswered(const std::string& model, const HubClient& hub, const http::Reply& reply) {
+  if (reply.status == 401 || reply.status == 403 || reply.status == 404) {
+    throw InputError(
+        strf("'{}' is neither a folder nor a model that {} will give ({}); check the spelling, or set HF_TOKEN if it "
+             "is private.",
+             model, hub.endpoint(), reply.cause()));
+  }
+  throw Error(
+      strf("'{}' is neither a folder nor in the model cache, and {} cannot be reached ({}); check the network, or copy "
+           "the model to this machine and name its folder.",
+           model, hub.endpoint(), reply.cause()));
+}
+
+// Brings the files of the commit that `config` names into the cache.
+Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wanted, const HubClient& hub,
+                    const HubAnswer& config, const Reporter& reporter) {
+  const HubCache cache(name.repository);
+  const std::string& commit = config.commit;
+  Path folder = cache.snapshot(commit);
+  const auto store = [&](const std::string& file, const RemoteFile& remote) {
+    if (is_present(remote, folder / file)) return;
+    download(remote, cache.blob(remote.checksum), reporter);
+    cache.link(commit, file, remote.checksum);
+  };
+  const auto fetch = [&](const std::string& file) {
+    if (cache.known_absent(commit, file)) return;
+    const HubAnswer answer = hub.ask(commit, file, /*in_a_hurry=*/has(folder, file));
+    if (answer.file) return store(file, *answer.file);
+    // Python trusts the mark for good, so a mirror's bare 404 does not earn one.
+    if (answer.reply.header("x-error-code") == "EntryNotFound") cache.mark_absent(commit, file);
+    if (answer.reply.status != 404 && !has(folder, file)) throw_unanswered(model, hub, answer.reply);
+  };
+
+  store(config_file, *config.file);
+  for (const std::string& file : small_files(wanted)) {
+    if (!has(folder, file)) fetch(file);
+  }
+  if (!has_vocabulary(folder, wanted)) {
+    throw InputError(wanted == ModelFiles::translator
+                         ? strf("'{}' has no SentencePiece vocabulary; name a Marian or T5 model.", model)
+                         : strf("'{}' has no tokenizer.json or vocab.txt; name a BERT or DistilBERT model.", model));
+  }
+  if (wanted != ModelFiles::tokenizer) {
+    fetch(weights_file);  // even if cached: its size shows up a copy that was cut short
+    if (!has(folder, weights_file)) {
+      throw InputError(strf(
+          "'{}' has no {}; name a revision that has one, as in {}@refs/pr/1, or a folder that save_pretrained wrote.",
+          model, weights_file, name.repository));
+    }
+  }
+  cache.set_commit(name.revision, commit);
+  return folder;
+}
+
+}  // namespace
+
+bool is_hub_name(const std::string& model) {
+  return hub_name(model).has_value();
+}
+
+std::optional<Path> local_model_folder(const std::string& model, ModelFiles wanted) {
+  if (const auto name = hub_name(model)) return cached_folder(*name, wanted);
+  std::error_code unreadable;
+  return fs::is_directory(model, unreadable) ? std::optional<Path>(model) : std::nullopt;
+}
+
+Path model_folder(const std::string& model, ModelFiles wanted, const Reporter& reporter) {
+  const auto local = local_model_folder(model, wanted);
+  const auto name = hub_name(model);
+  if (!name) {
+    if (local) return *local;
+    if (has({}, model)) throw InputError(strf("{} is a file; name the folder that holds the model.", model));
+    throw InputError(
+        strf("The model folder '{}' does not exist; check the path, or give a Hub name such as "
+             "distilbert/distilbert-base-uncased.",
+             model));
+  }
+  if (hub_is_offline()) {
+    if (local) return *local;
+    throw InputError(
+        strf("'{}' is neither a folder nor in the model cache, and HF_HUB_OFFLINE forbids a download; unset it, or "
+             "name the model's folder.",
+             model));
+  }
+
+  const HubClient hub(name->repository, reporter);
+  const HubAnswer config = hub.ask(name->revision, config_file, /*in_a_hurry=*/local.has_value());
+  if (!config.file && !local) throw_unanswered(model, hub, config.reply);
+  std::string cause = strf("{} did not answer for it ({}).", hub.endpoint(), config.reply.cause());
+  try {
+    if (config.file) return fetch_snapshot(model, *name, wanted, hub, config, reporter);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    // A shared cache may be read-only, or the network may fail in the middle of an update.
+    if (!local) throw;
+    cause = error.what();
+  }
+  reporter.note(strf("Using the cached copy of {}: {}", model, cause));
+  return *local;
+}
+
+}  // namespace outspan

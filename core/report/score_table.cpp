@@ -1,0 +1,196 @@
+#include "core/report/score_table.h"
+
+#include <algorithm>
+#include <set>
+
+namespace outspan {
+namespace {
+
+using Kind = ScoreColumn::Kind;
+
+std::string points(double value) {
+  return strf("{:.2f}", value);
+}
+
+std::optional<SeedScores> scores_in(const ModelScores& row, const ScoreColumn& column) {
+  if (column.kind == Kind::pooled) return row.pooled;
+  if (column.kind == Kind::macro) return row.macro;
+  const auto found = row.datasets.find(column.group);
+  return found == row.datasets.end() ? std::nullopt : std::optional(found->second);
+}
+
+ScoreCell model_cell(const ModelScores& row) {
+  ScoreCell cell{row.model, row.run_name};
+  if (row.selection == Selection::reported) cell.text += " †";
+  if (row.scale < 1) cell.text += " ‡";
+  if (row.planned_seeds > 1) {
+    const bool all = row.seeds.size() == row.planned_seeds;
+    cell.detail = strf("{}{} seeds, {}", all ? "" : strf("{} of ", row.seeds.size()), row.planned_seeds, row.run_name);
+  }
+  return cell;
+}
+
+std::string selection_text(Selection selection) {
+  if (selection == Selection::none) return "no selection";
+  return selection == Selection::carved ? "carved selection" : "selected on reported";
+}
+
+bool any_difference(std::span<const ScoreLine> lines) {
+  return std::ranges::any_of(lines, [](const ScoreLine& line) { return line.difference.has_value(); });
+}
+
+// The numbers behind a cell of a numeric column, each with what its column adds to the title.
+std::vector<std::pair<std::string, std::optional<double>>> numbers_in(const ScoreLine& line,
+                                                                      const ScoreColumn& column) {
+  const std::optional<double> value = score_cell(line, column).value;
+  if (column.kind == Kind::published) return {{"", value}};
+  if (column.kind == Kind::difference) {
+    if (!line.difference) return {{"", {}}, {" low", {}}, {" high", {}}};
+    const Interval& interval = column.is_f1() ? line.difference->f1 : line.difference->em;
+    return {{"", value}, {" low", interval.low}, {" high", interval.high}};
+  }
+  const std::optional<SeedScores> scores = scores_in(*line.scores, column);
+  if (!scores || scores->seeds < 2) return {{"", value}, {" SD", {}}};
+  return {{"", value}, {" SD", (column.is_f1() ? scores->f1 : scores->em).sd}};
+}
+
+}  // namespace
+
+std::vector<ScoreColumn> score_columns(std::span<const ScoreLine> lines, bool differences) {
+  std::set<std::string> datasets;
+  bool published = false;
+  for (const ScoreLine& line : lines) {
+    for (const auto& [dataset, scores] : line.scores->datasets) datasets.insert(dataset);
+    published = published || line.scores->published;
+  }
+  std::vector<ScoreColumn> columns{{Kind::model, "", "Model"}};
+  const auto add_pair = [&](Kind kind, const std::string& group) {
+    columns.insert(columns.end(), {{kind, group, "EM"}, {kind, group, "F1"}});
+  };
+  for (const std::string& dataset : datasets) add_pair(Kind::dataset, dataset);
+  if (datasets.size() > 1) {
+    add_pair(Kind::pooled, "Pooled");
+    add_pair(Kind::macro, "Macro");
+  }
+  if (differences) add_pair(Kind::difference, "Difference");
+  if (published) add_pair(Kind::published, "Published");
+  columns.insert(columns.end(), {{Kind::time, "", "Training"}, {Kind::method, "", "Decoder"}});
+  return columns;
+}
+
+ScoreCell score_cell(const ScoreLine& line, const ScoreColumn& column) {
+  const ModelScores& row = *line.scores;
+  switch (column.kind) {
+    case Kind::model:
+      return model_cell(row);
+    case Kind::time:
+      return {row.train_seconds > 0 ? duration_text(row.train_seconds) : "", "", row.train_seconds};
+    case Kind::method:
+      return {name_of(row.decoder), selection_text(row.selection)};
+    case Kind::published: {
+      if (!row.published) return {};
+      const double value = column.is_f1() ? row.published->f1 : row.published->em;
+      return {points(value) + (row.unlike_published.empty() ? "" : "*"), "", value};
+    }
+    case Kind::difference: {
+      if (!line.difference) return {};
+      const Interval& by = column.is_f1() ? line.difference->f1 : line.difference->em;
+      return {strf("{:+.2f}", by.difference), strf("[{:+.1f}, {:+.1f}]", by.low, by.high), by.difference};
+    }
+    default: {
+      const std::optional<SeedScores> scores = scores_in(row, column);
+      if (!scores) return {};
+      const Spread& spread = column.is_f1() ? scores->f1 : scores->em;
+      return {points(spread.mean), scores->seeds > 1 ? "± " + points(spread.sd) : "", spread.mean};
+    }
+  }
+}
+
+Names score_footnotes(std::span<const ScoreLine> lines) {
+  bool seeds = false;
+  bool reported = false;
+  std::set<std::string> scales;
+  std::set<std::string> unlike;
+  std::set<std::string> references;
+  for (const ScoreLine& line : lines) {
+    const ModelScores& row = *line.scores;
+    seeds = seeds || row.planned_seeds > 1;
+    reported = reported || row.selection == Selection::reported;
+    if (row.scale < 1) scales.insert(strf("{:g}", row.scale));
+    unlike.insert(row.unlike_published.begin(), row.unlike_published.end());
+    if (!line.reference.empty()) references.insert(line.reference);
+  }
+  const auto list = [](const std::set<std::string>& set, const char* last) {
+    return join({set.begin(), set.end()}, last);
+  };
+  Names notes;
+  if (seeds) notes.emplace_back("Mean ± SD over seeds.");
+  if (!references.empty()) {
+    notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
+                         references.size() <= 2 ? list(references, "or") : "the first model of each run"));
+  }
+  if (reported) notes.emplace_back("† Selected on the reported split, so its scores are optimistic.");
+  if (!scales.empty()) notes.push_back(strf("‡ Run on part of the training data (scale {}).", list(scales, "or")));
+  if (!unlike.empty()) notes.push_back(strf("* Not comparable: ours used {}.", list(unlike, "and")));
+  return notes;
+}
+
+TextTable reading_table(std::span<const ScoreLine> lines) {
+  const std::vector<ScoreColumn> columns = score_columns(lines, any_difference(lines));
+  const bool several_runs =
+      std::ranges::any_of(lines, [&](const ScoreLine& line) { return line.scores->run != lines.front().scores->run; });
+  TextTable table;
+  for (const ScoreColumn& column : columns) {
+    table.columns.push_back({column.numeric() ? column.group + " " + column.title : column.title, column.numeric()});
+  }
+  for (const ScoreLine& line : lines) {
+    Names& row = table.rows.emplace_back();
+    for (const ScoreColumn& column : columns) {
+      ScoreCell cell = score_cell(line, column);
+      if (column.kind == Kind::model && !several_runs) {
+        cell.detail = line.scores->planned_seeds > 1 ? strf("{} seeds", line.scores->seeds.size()) : "";
+      }
+      if (cell.detail.empty()) {
+        row.push_back(cell.text);
+      } else {
+        row.push_back(column.numeric() ? cell.text + " " + cell.detail : strf("{} ({})", cell.text, cell.detail));
+      }
+    }
+  }
+  if (!lines.empty()) table.caption = strf("Results on {}.", lines.front().scores->split);
+  for (const std::string& note : score_footnotes(lines)) table.caption += " " + note;
+  return table;
+}
+
+TextTable data_table(std::span<const ScoreLine> lines) {
+  const std::vector<ScoreColumn> columns = score_columns(lines, any_difference(lines));
+  TextTable table;
+  for (const ScoreLine& line : lines) {
+    const ModelScores& scores = *line.scores;
+    Names& row = table.rows.emplace_back();
+    const auto add = [&](const std::string& title, const std::string& text, bool numeric = false) {
+      if (table.rows.size() == 1) table.columns.push_back({title, numeric});
+      row.push_back(text);
+    };
+    add("Model", scores.model);
+    add("Run", scores.run_name);
+    add("Split", scores.split);
+    add("Seeds", std::to_string(scores.seeds.size()), true);
+    for (const ScoreColumn& column : columns) {
+      if (!column.numeric()) continue;
+      for (const auto& [suffix, value] : numbers_in(line, column)) {
+        add(strf("{} {}{}", column.group, column.title, suffix), value ? strf("{:.4f}", *value) : "", true);
+      }
+    }
+    add("Reference", line.difference ? line.reference : "");
+    add("Training seconds", strf("{:.1f}", scores.train_seconds), true);
+    add("Decoder", name_of(scores.decoder));
+    add("Selection", name_of(scores.selection));
+    add("Scale", strf("{:g}", scores.scale), true);
+    add("Published in", scores.source);
+    add("Unlike published", join(scores.unlike_published, "and"));
+  }
+  return table;
+}
+
+}  // namespace outspan

@@ -1,0 +1,98 @@
+#include "core/report/score_table.h"
+
+#include "core/store/runs/monitor.h"
+#include "tests/support/made_up_runs.h"
+#include "tests/support/test.h"
+
+using namespace outspan;
+using namespace outspan::test;
+
+namespace {
+
+std::vector<ModelScores> rows_of(const TempDir& folder) {
+  return model_scores(*Monitor(Workspace::open(folder.path())).refresh(), [](const Run&) { return true; });
+}
+
+std::string cell(const TextTable& table, std::size_t row, const std::string& title) {
+  return table.rows.at(row).at(std::ranges::find(table.columns, title, &TextTable::Column::title) -
+                               table.columns.begin());
+}
+
+}  // namespace
+
+class ScoreTableTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void seedsBecomeOneRowOfMeanAndDeviation() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    const std::vector<ModelScores> rows = rows_of(folder);
+    QCOMPARE(rows.size(), 3);
+    const std::vector<ScoreLine> lines{{&rows[0]}, {&rows[1]}};
+    const TextTable table = reading_table(lines);
+    QCOMPARE(cell(table, 0, "Pooled EM"), "30.00");  // 12 of 40
+    QCOMPARE(cell(table, 0, "Macro EM"), "26.67");   // 2 of 10 and 10 of 30
+    QCOMPARE(cell(table, 1, "Model"), "tuned † (3 seeds)");
+    QCOMPARE(cell(table, 1, "a F1"), "50.00 ± 10.00");
+    QCOMPARE(cell(table, 1, "Training"), "30 s");
+    VERIFY_CONTAINS(table.caption, "† Selected on the reported split");
+    QCOMPARE(cell(data_table(lines), 1, "Pooled F1 SD"), "10.0000");
+    QCOMPARE(cell(data_table(lines), 0, "Pooled F1 SD"), "");
+  }
+
+  void unfinishedSeedIsLeftOutOfThePooledScore() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    fs::remove_all(folder / "steps/1-3-1");
+    const ModelScores tuned = rows_of(folder).at(1);
+    QCOMPARE(tuned.pooled->em.mean, 45);
+    QCOMPARE(tuned.datasets.at("a").seeds, 3);
+    QCOMPARE(score_cell({&tuned}, {}).detail, "2 of 3 seeds, study");
+  }
+
+  void publishedScoreIsMarkedWhereOursDiffers() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1,
+                        {.scale = 0.1, .published = {{"baseline", {"Table 3", {{"val", {32.98, 48.14}}}}}}});
+    const std::vector<ModelScores> rows = rows_of(folder);
+    const TextTable table = reading_table(std::vector<ScoreLine>{{&rows[0]}, {&rows[1]}});
+    QCOMPARE(cell(table, 0, "Model"), "baseline ‡");
+    QCOMPARE(cell(table, 0, "Published F1"), "48.14*");
+    QCOMPARE(cell(table, 1, "Published F1"), "");
+    VERIFY_CONTAINS(table.caption, "ours used other data, scale 0.1 and standard decoder");
+  }
+
+  void differenceIsOfTheMeanOverSeeds() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    const std::vector<ModelScores> rows = rows_of(folder);
+    const Difference difference = difference_from(Workspace::open(folder.path()), rows[0], rows[1]).value();
+    QVERIFY(std::abs(difference.em.difference - 20) < 1e-4);
+    QVERIFY(difference.em.low > 0 && difference.em.low < 20 && difference.em.high > 20);
+    QCOMPARE(difference.questions, 40);
+  }
+
+  void modelsOnOtherQuestionsHaveNoDifference() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    std::vector<ModelScores> rows = rows_of(folder);
+    rows[0].seeds.front().pop_back();
+    QVERIFY(!difference_from(Workspace::open(folder.path()), rows[0], rows[1]));
+  }
+
+  void ensembleIsReportedBesideItsMembers() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    const EnsembleReport report = ensemble_report(Workspace::open(folder.path()), rows_of(folder).at(2));
+    QCOMPARE(report.members, 3);
+    QCOMPARE(report.statistics.em.mean, 50);
+    QCOMPARE(report.statistics.em.sd, 10);
+    QCOMPARE(report.statistics.oracle.em(), 60);
+    QCOMPARE(report.statistics.unanimous, 80);  // all are right on 16, and all wrong alike on 16
+    QCOMPARE(report.statistics.clear_majority, 100);
+  }
+};
+
+OUTSPAN_TEST(ScoreTableTest);
+#include "score_table_test.moc"

@@ -1,0 +1,226 @@
+#include "core/base/random.h"
+#include "core/data/formats/csv.h"
+#include "core/experiment/steps/step_files.h"
+#include "tests/support/test.h"
+#include "tests/ui/shown.h"
+#include "ui/charts/chart_view.h"
+#include "ui/common/theme/theme.h"
+#include "ui/curves/curves_view.h"
+
+using namespace outspan;
+using namespace outspan::test;
+
+namespace {
+
+const std::string model = "<b>tuned</b> & co";
+
+void log_score(const Path& log, const std::string& data, std::int64_t update, double f1) {
+  const std::string dataset = data.substr(data.size() - 1);
+  append_event(log, Evaluated{update, data, dataset, dataset == "a" ? 10 : 30, f1 / 2, f1, {}, {}, "answers.json"});
+}
+
+// Dataset a (10 questions, 20 steps) starts at F1 40 and b (30 questions, 10 steps) at 60. Every ten steps, a gains 10
+// at the high rate and b gains 10 at the low one; the other rate loses 5. Seed 2 scores 2 more than seed 1.
+void write_sweep(const Path& workspace) {
+  const Path steps = workspace / "steps";
+  Plan plan{"sweep"};
+  for (const std::string dataset : {"a", "b"}) {
+    const double start = dataset == "a" ? 40 : 60;
+    const int last = dataset == "a" ? 20 : 10;
+    const Names data{"val-" + dataset, "held-" + dataset};
+    plan.data.insert(plan.data.end(), {{data[0], dataset, "val"}, {data[1], dataset, "train", true}});
+    plan.steps.push_back({"start-" + dataset, StepKind::predict});
+    for (const std::string& id : data) log_score(steps / plan.steps.back().id, id, 0, start);
+    for (const std::uint64_t seed : {1, 2}) {
+      for (const double rate : {1e-5, 1e-3}) {
+        const std::string log = strf("{}-{}-{}", dataset, seed, rate > 1e-4 ? "high" : "low");
+        const std::string selector = strf("select-{}-{}", dataset, seed);
+        const bool good = (dataset == "a") == (rate > 1e-4);
+        plan.steps.push_back({log, StepKind::train});
+        plan.trials.push_back(
+            {log, model, 0, dataset, strf("lr {}", rate), {.lr = rate, .seed = seed}, {"start-" + dataset}, selector});
+        for (int update = 1; update <= last; ++update) {
+          append_event(steps / log, Updated{update, last, 1.0 / update, 2.0 / update, rate});
+          if (update % 10 != 0) continue;
+          for (const std::string& id : data)
+            log_score(steps / log, id, update, start + (good ? 1 : -0.5) * update + (seed == 2 ? 2 : 0));
+        }
+        if (good) save_choice(steps, selector, {log, last});
+      }
+    }
+  }
+  save_plan(plan, workspace / "runs/1/plan.json");
+}
+
+struct Curves : Shown<CurvesView> {
+  explicit Curves(CurveLayout layout) : Shown(write_sweep) {
+    find<QComboBox>("layout").setCurrentIndex(static_cast<int>(layout));
+    settle();
+  }
+  ChartView& chart() const { return find<ChartView>(); }
+  const FigurePanel& panel(std::size_t index) const { return chart().figure().panels.at(index); }
+  void click_point(PointPlace place) const {
+    QTest::mouseClick(chart().viewport(), Qt::LeftButton, {}, chart().position_of(place));
+  }
+};
+
+QList<double> values(const FigureLine& line, double FigurePoint::* field = &FigurePoint::y) {
+  QList<double> list;
+  for (const FigurePoint& point : line.points) list << std::round(point.*field * 1e6) / 1e6;
+  return list;
+}
+
+std::set<double> marked(const FigureLine& line, FigureMark::Kind kind) {
+  std::set<double> xs;
+  for (const FigureMark& mark : line.marks) {
+    if (mark.kind == kind) xs.insert(line.points.at(mark.point).x);
+  }
+  return xs;
+}
+
+}  // namespace
+
+class CurvesTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void modelsArePooledByQuestionsFromEachDatasetsSelectedTrial() {
+    const Curves curves(CurveLayout::models);
+    const FigureLine& f1 = curves.panel(1).lines.at(0);
+    // (10 × 40 + 30 × 60) / 40, then (10 × 51 + 30 × 71) / 40, and then only a goes on.
+    QCOMPARE(values(f1), QList({55.0, 66.0, 68.5}));
+    QCOMPARE(values(f1, &FigurePoint::spread), QList({0.0, 1.414214, 1.414214}));
+    QCOMPARE(values(curves.panel(0).lines.at(0)), QList({27.5, 33.0, 34.25}));
+    QVERIFY(marked(f1, FigureMark::Kind::start) == std::set{0.0});
+    QVERIFY(marked(f1, FigureMark::Kind::selected) == std::set({10.0, 20.0}));
+  }
+
+  void datasetsAndRatesEachGetALine() {
+    const Curves datasets(CurveLayout::datasets);
+    QCOMPARE(values(datasets.panel(1).lines.at(0)), QList({40.0, 51.0, 61.0}));
+    QCOMPARE(values(datasets.panel(1).lines.at(1)), QList({60.0, 71.0}));
+
+    const Curves rates(CurveLayout::rates);
+    QCOMPARE(rates.chart().figure().panels.size(), 2);
+    QCOMPARE(rates.panel(0).lines.at(0).name, "lr 1e-05");
+    QCOMPARE(values(rates.panel(0).lines.at(0)), QList({40.0, 36.0, 31.0}));
+    QVERIFY(marked(rates.panel(0).lines.at(0), FigureMark::Kind::selected).empty());
+    QVERIFY(marked(rates.panel(0).lines.at(1), FigureMark::Kind::selected) == std::set{20.0});
+  }
+
+  void lossesAndTheScheduleAreSeparateCurves() {
+    const Curves curves(CurveLayout::losses);
+    std::map<QString, double> second;
+    for (const FigurePanel& panel : curves.chart().figure().panels) {
+      if (panel.title == "Training on a") second[panel.y_label] = panel.lines.at(0).points.at(1).y;
+    }
+    QVERIFY(second == (std::map<QString, double>{{"QA loss", 0.5}, {"MLM loss", 1}, {"Learning rate", 1e-3}}));
+  }
+
+  void bestRatesComeFromHeldOutDataAndReachLaunch() {
+    Curves curves(CurveLayout::best_rate);
+    std::map<std::string, double> rates;
+    connect(&curves.session, &Session::rate_requested, [&](const RateRequest& rate) { rates[rate.dataset] = rate.lr; });
+    QVERIFY(curves.chart().figure().log_x);
+    QVERIFY(curves.panel(0).title.contains("held-out"));
+    QCOMPARE(values(curves.panel(0).lines.at(0)), QList({36.0, 61.0}));
+    curves.click("use_rates");
+    QVERIFY(rates == (std::map<std::string, double>{{"a", 1e-3}, {"b", 1e-5}}));
+
+    curves.click_point({0, 0, 0});
+    QAction* first = curves.find<QMenu>().actions().front();
+    QCOMPARE(first->text(), "Use this rate (1e-5)");
+    first->trigger();
+    QCOMPARE(rates["a"], 1e-5);
+  }
+
+  void clickOpensThatStepsAnswersOfEveryDataset() {
+    Curves curves(CurveLayout::models);
+    CompareRequest request;
+    connect(&curves.session, &Session::compare_requested, [&](const CompareRequest& made) { request = made; });
+    curves.click_point({1, 0, 2});
+    const QList<QAction*> seeds = curves.find<QMenu>().actions();
+    QCOMPARE(seeds.size(), 2);
+    seeds[1]->trigger();
+    QCOMPARE(request.split, "val");
+    Names points;
+    for (const auto& point : request.points) points.push_back(strf("{} {} {}", point.log, point.update, point.data));
+    QCOMPARE(points, Names({"a-2-high 20 val-a", "b-2-low 10 val-b"}));
+    QCOMPARE(request.points.front().label, model + ", seed 2, step 20");
+  }
+
+  void hoverGivesValuesAsText() {
+    const Curves curves(CurveLayout::models);
+    const QPoint place = curves.chart().position_of({1, 0, 1});
+    QMouseEvent move(QEvent::MouseMove, place, curves.chart().mapToGlobal(place), Qt::NoButton, {}, {});
+    QApplication::sendEvent(curves.chart().viewport(), &move);
+    const QString tip = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
+    QCOMPARE(tip.section('\n', 0, 2).toStdString(), model + "\nStep: 10\nF1: 66 ± 1.41 over 2 seeds");
+  }
+
+  void zoomIsLinkedAndOutlastsAReload() {
+    Curves curves(CurveLayout::models);
+    ChartView& chart = curves.chart();
+    const int before = chart.position_of({1, 0, 1}).x();
+    QTest::mousePress(chart.viewport(), Qt::LeftButton, {}, chart.position_of({0, 0, 1}));
+    QTest::mouseMove(chart.viewport(), chart.position_of({0, 0, 2}));
+    QTest::mouseRelease(chart.viewport(), Qt::LeftButton, {}, chart.position_of({0, 0, 2}));
+    QVERIFY(chart.zoom() && std::abs(chart.zoom()->low - 10) < 0.1 && std::abs(chart.zoom()->high - 20) < 0.1);
+    QVERIFY(chart.position_of({1, 0, 1}).x() < before - 100);
+
+    Q_EMIT curves.session.curves_changed();
+    curves.settle();
+    QVERIFY(chart.zoom());
+    curves.click("reset_zoom");
+    QVERIFY(!chart.zoom());
+  }
+
+  void exportsHoldTheLegendTheLabelsAndEveryPoint() {
+    apply_theme(Theme::dark);
+    const Curves curves(CurveLayout::overview);
+    for (const char* name : {"f.svg", "f.pdf", "f.PNG", "f.csv"}) curves.chart().save(curves.folder / name);
+    apply_theme(Theme::light);
+
+    QXmlStreamReader svg(QByteArray::fromStdString(read_file(curves.folder / "f.svg")));
+    QStringList texts;
+    while (!svg.atEnd()) {
+      if (svg.readNext() == QXmlStreamReader::Characters) texts << svg.text().toString();
+    }
+    QVERIFY(!svg.hasError());
+    for (const std::string& text : Names{model, "Step", "F1", "a · val"})
+      QVERIFY(texts.contains(QString::fromStdString(text)));
+    QVERIFY(read_file(curves.folder / "f.pdf").starts_with("%PDF"));
+    QCOMPARE(QImage((curves.folder / "f.PNG").c_str()).pixelColor(1, 1), QColor(Qt::white));
+
+    const Table table = parse_table(read_file(curves.folder / "f.csv"), "f.csv", {{"curve"}});
+    QCOMPARE(table.rows.size(), 2 * (3 + 2) + 2 * (20 + 10));
+    QCOMPARE(table.rows.at(2).cells,
+             Names({"a · val", model, "Step", "20", "EM", "30.5", "0.7071067812", "2", "selected"}));
+    VERIFY_CONTAINS(error_of([&] { curves.chart().save(curves.folder / "f.doc"); }), "end the name in .svg");
+  }
+
+  void thinningKeepsTheEndsAndEverySpike() {
+    for (int seed = 0; seed < 20; ++seed) {
+      Random random(seed, "points");
+      std::vector<FigurePoint> points;
+      for (double x = 0; points.size() < 3000;) points.push_back({x += 1 + random.uniform() * seed, random.uniform()});
+      for (std::size_t i = 1 + random.below(99); i < points.size(); i += 500) points[i].y = i % 2 == 0 ? 9 : -9;
+      const std::vector<FigurePoint> kept = thinned(points, 50);
+      const auto spike = [](const FigurePoint& point) { return std::abs(point.y) == 9; };
+      QVERIFY(kept.size() <= 102 && std::ranges::is_sorted(kept, {}, &FigurePoint::x));
+      QVERIFY(kept.front().x == points.front().x && kept.back().x == points.back().x);
+      QCOMPARE(std::ranges::count_if(kept, spike), std::ranges::count_if(points, spike));
+    }
+  }
+
+  void emptyViewSaysWhatToDo() {
+    const Shown<CurvesView> empty;
+    QVERIFY(!empty.find<QPushButton>("export").isEnabled());
+    QVERIFY(std::ranges::any_of(empty.view.findChildren<QPushButton*>(), [](const QPushButton* button) {
+      return button->isVisible() && button->text() == "Go to Launch";
+    }));
+  }
+};
+
+OUTSPAN_TEST(CurvesTest);
+#include "curves_test.moc"

@@ -1,0 +1,218 @@
+#include "ui/compare/reader/reader.h"
+
+#include <QBoxLayout>
+#include <QStackedWidget>
+#include <QToolButton>
+
+#include "core/analysis/filter/slices.h"
+#include "core/analysis/io/export.h"
+#include "core/text/offsets.h"
+#include "ui/common/text.h"
+#include "ui/common/widgets.h"
+#include "ui/compare/passage/passage_view.h"
+#include "ui/compare/reader/answer_cards.h"
+#include "ui/compare/reader/asker.h"
+#include "ui/compare/reader/notes_bar.h"
+#include "ui/compare/reader/question_editor.h"
+#include "ui/compare/reader/step_slider.h"
+#include "ui/comparison/compared.h"
+
+namespace outspan {
+namespace {
+
+Reading reading_of(const Compared& compared, Row row) {
+  const Comparison& comparison = compared.comparison();
+  Reading reading{comparison.question(row), comparison.passage(row)};
+  for (const std::size_t model : compared.shown()) {
+    ModelAnswer answer{.model = model,
+                       .mark = compared.mark(model),
+                       .name = qs(comparison.model(model).name),
+                       .judged = comparison.judged(model, row)};
+    try {
+      answer.prediction = comparison.prediction(model, row);
+    } catch (const Error& error) {
+      answer.remark = qs(error.what());
+      if (!answer.judged.missing()) {
+        answer.prediction.candidates = {{std::string(comparison.answer(model, row)), answer.judged.span()}};
+      }
+    }
+    reading.answers.push_back(std::move(answer));
+  }
+  return reading;
+}
+
+QString gold_line(const Question& question) {
+  if (!question.labelled()) return "No gold answer, so the marks show agreement.";
+  if (question.answers.empty()) return "Gold: the passage has no answer.";
+  const bool placed =
+      std::ranges::any_of(question.answers, [](const Answer& answer) { return answer.span.has_value(); });
+  return "Gold: " + qs(gold_text(question)).simplified() + (placed ? "" : "  (not in the passage)");
+}
+
+// Long words must not widen the window.
+QLabel* wrapping(QLabel* label) {
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setFocusPolicy(Qt::NoFocus);
+  label->setMinimumWidth(1);
+  return label;
+}
+
+QToolButton* flat_button(const QString& caption, const QString& tip) {
+  auto* button = new QToolButton;
+  button->setText(caption);
+  button->setToolTip(tip);
+  button->setAutoRaise(true);
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+}  // namespace
+
+Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
+    : QSplitter(parent),
+      compared_(compared),
+      origin_(wrapping(muted_label())),
+      question_(wrapping(heading_label())),
+      gold_(wrapping(muted_label())),
+      columns_(flat_button("Side by side", "A column for each model (V)")),
+      original_(flat_button("Back to original", "Leave the edited question (Esc)")),
+      edited_(new Notice),
+      passage_(new PassageView),
+      steps_(new StepSlider(compared)),
+      notes_(new NotesBar(compared, annotator)),
+      editor_(new QuestionEditor),
+      pages_(new QStackedWidget),
+      cards_(new AnswerCards),
+      asker_(new Asker(compared, this)) {
+  pages_->addWidget(make_page());
+  pages_->addWidget(editor_);
+  auto* card = new Card;
+  auto* inside = new QVBoxLayout(card);
+  inside->setContentsMargins(3, 3, 3, 3);
+  inside->addWidget(pages_);
+  addWidget(card);
+  addWidget(cards_);
+  setChildrenCollapsible(false);
+  setHandleWidth(8);
+  setStretchFactor(0, 2);
+  setStretchFactor(1, 1);
+  setSizes({6400, 3600});
+
+  connect(cards_, &AnswerCards::span_clicked, passage_, &PassageView::select);
+  connect(cards_, &AnswerCards::kind_clicked, this, [this](std::size_t model, ErrorKind kind) {
+    if (!asker_->reading()) compared_.narrow(model_term(compared_.comparison(), model, name_of(kind)));
+  });
+  connect(steps_, &StepSlider::moved, this, &Reader::show_reading);
+  connect(asker_, &Asker::changed, this, &Reader::show_reading);
+  connect(notes_, &NotesBar::entered, this, &Reader::typing_ended);
+  connect(editor_, &QuestionEditor::asked, this, &Reader::ask);
+  connect(editor_, &QuestionEditor::cancelled, this, &Reader::leave_edit);
+  connect(original_, &QToolButton::clicked, this, &Reader::leave_edit);
+  connect(columns_, &QToolButton::clicked, this, &Reader::set_side_by_side);
+}
+
+QWidget* Reader::make_page() {
+  question_->setObjectName("question");
+  question_->setFont(scaled_font(font(), 1.3, /*bold=*/true));
+  gold_->setObjectName("gold");
+  origin_->setFont(scaled_font(font(), 0.92));
+  columns_->setCheckable(true);
+  QToolButton* edit_button = flat_button("Edit", "Edit the question or passage and ask the models again (E)");
+  connect(edit_button, &QToolButton::clicked, this, &Reader::edit);
+
+  auto* top = new QHBoxLayout;
+  top->setSpacing(2);
+  top->addWidget(origin_, 1);
+  for (QToolButton* button : {original_, columns_, edit_button}) top->addWidget(button);
+  auto* head = new QVBoxLayout;
+  head->setContentsMargins(17, 4, 6, 0);
+  head->setSpacing(4);
+  head->addLayout(top);
+  head->addWidget(question_);
+  head->addWidget(gold_);
+  head->addWidget(edited_);
+  auto* foot = new QVBoxLayout;
+  foot->setContentsMargins(6, 0, 6, 5);
+  foot->addWidget(steps_);
+  foot->addWidget(notes_);
+
+  auto* page = new QWidget;
+  auto* column = new QVBoxLayout(page);
+  column->setContentsMargins({});
+  column->addLayout(head);
+  column->addWidget(passage_, 1);
+  column->addLayout(foot);
+  return page;
+}
+
+void Reader::show_row(std::optional<Row> row) {
+  Reading reading = row ? reading_of(compared_, *row) : Reading();
+  // New results arrive at any time, and must not end an edit.
+  if (reading.question != final_.question || reading.passage != final_.passage) {
+    asker_->dismiss();
+    pages_->setCurrentIndex(0);
+  }
+  row_ = row;
+  final_ = std::move(reading);
+  notes_->follow(row);
+  steps_->follow(asker_->reading() ? std::nullopt : row);
+  show_reading();
+}
+
+void Reader::set_side_by_side(bool side_by_side) {
+  columns_->setChecked(side_by_side);
+  cards_->setHidden(side_by_side);  // the columns need the room, and their headings give the answers
+  passage_->set_side_by_side(side_by_side);
+}
+
+void Reader::edit() {
+  if (!row_) return;
+  pages_->setCurrentWidget(editor_);
+  editor_->edit(asker_->reading().value_or(final_));
+}
+
+bool Reader::editing() const {
+  return pages_->currentWidget() == editor_;
+}
+
+bool Reader::leave_edit() {
+  if (editing()) {
+    pages_->setCurrentIndex(0);
+  } else if (asker_->reading()) {
+    asker_->dismiss();
+    show_row(row_);
+  } else {
+    return false;
+  }
+  Q_EMIT typing_ended();
+  return true;
+}
+
+void Reader::ask() {
+  Reading edited = editor_->edited();
+  edited.answers = final_.answers;
+  if (!attempt(this, [&] { asker_->ask(*row_, std::move(edited)); })) return;
+  steps_->follow(std::nullopt);
+  leave_edit();
+}
+
+void Reader::show_reading() {
+  const bool edited = asker_->reading().has_value();
+  Reading reading = asker_->reading().value_or(final_);
+  if (!edited) steps_->apply_to(reading);
+  if (row_) {
+    const Comparison& comparison = compared_.comparison();
+    origin_->setText(qs(comparison.dataset(*row_).name) + " · " +
+                     counted(count_code_points(reading.passage), "character"));
+    origin_->setToolTip(plain_tip("Id: " + qs(reading.question.id)));
+  }
+  question_->setText(qs(reading.question.text).simplified());
+  gold_->setText(gold_line(reading.question));
+  edited_->say(edited ? "You edited this question. Neither it nor these answers are kept." : "", Notice::Tone::info);
+  original_->setVisible(edited);
+  passage_->show_reading(reading);
+  cards_->show_reading(reading);
+}
+
+}  // namespace outspan
