@@ -1,37 +1,17 @@
 #include "core/engine/translation/back_translation.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "core/data/augment/copies.h"
 #include "core/engine/translation/rewrite.h"
 #include "core/engine/translation/translator.h"
-#include "core/model/hub/hub.h"
+#include "core/model/hub/translators.h"
 
 namespace outspan {
 namespace {
 
 using namespace translation;
-
-// The default translators' main branches may have only pickled weights; these revisions add safetensors.
-const std::map<std::string, std::string> safetensors_revisions = {{"Helsinki-NLP/opus-mt-en-fr", "refs/pr/9"},
-                                                                  {"Helsinki-NLP/opus-mt-fr-en", "refs/pr/4"}};
-
-Path translator_folder(const std::string& model, const Reporter& reporter) {
-  const auto revision = safetensors_revisions.find(model);
-  if (revision == safetensors_revisions.end()) return model_folder(model, ModelFiles::translator, reporter);
-  if (const auto local = local_model_folder(model, ModelFiles::translator)) return *local;
-  try {
-    return model_folder(model + "@" + revision->second, ModelFiles::translator, reporter);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const Error& error) {
-    const std::string_view reason = error.what();
-    throw Error(strf("{}; or translate with T5, by setting both forward and backward to google/flan-t5-base.",
-                     reason.substr(0, reason.size() - 1)));
-  }
-}
 
 // Each text, there and back. Variety comes from the way out; the way back takes the best English for it.
 std::vector<std::string> round_trip(const std::vector<Wanted>& texts, Translator& forward, Translator& backward,

@@ -13,7 +13,7 @@ std::optional<std::string> environment(const char* name);
 // As in Python, a leading ~ is the home folder.
 Path expand_home(const std::string& text);
 
-// The folder that a variable names, with ~ expanded.
+// The file or folder that a variable names, with ~ expanded.
 Path folder_setting(const char* name, const Path& otherwise);
 
 // XDG_CACHE_HOME, or ~/.cache.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <exception>
 #include <memory>
+#include <regex>
 #include <thread>
 #include <utility>
 
@@ -21,7 +22,17 @@ using namespace std::chrono_literals;
 
 constexpr int max_attempts = 5;
 constexpr std::chrono::milliseconds first_pause = 200ms;
-constexpr std::chrono::milliseconds longest_pause = 5min;
+constexpr std::chrono::milliseconds longest_pause = 5min + 1s;  // the Hub's quotas last five minutes
+
+// The header lists quotas as in `"api";r=0;t=55`: `r` requests remain until `t` seconds from now. The Hub sends it with
+// every reply, so only a quota that is used up asks for a wait.
+std::chrono::seconds quota_wait(const Reply& reply) {
+  static const std::regex used_up(R"(; ?r ?= ?0 ?; ?t ?= ?(\d{1,9}))");
+  const std::string quotas = reply.header("ratelimit");
+  std::smatch found;
+  if (reply.status != 429 || !std::regex_search(quotas, found, used_up)) return 0s;
+  return std::chrono::seconds(std::stol(found[1])) + 1s;  // `t` is rounded down
+}
 
 class Transfer {
  public:
@@ -86,11 +97,12 @@ class Transfer {
     Reply reply{.status = info<long>(CURLINFO_RESPONSE_CODE)};
     if (code != CURLE_OK && code != CURLE_HTTP_RETURNED_ERROR) reply.fault = curl_easy_strerror(code);
     reply.connected = info<long>(CURLINFO_REQUEST_SIZE) > 0;
-    reply.retry_after = std::chrono::seconds(info<curl_off_t>(CURLINFO_RETRY_AFTER));
     if (const char* target = info<char*>(CURLINFO_REDIRECT_URL)) reply.redirect = target;
     for (curl_header* header = nullptr; (header = curl_easy_nextheader(curl_.get(), CURLH_HEADER, -1, header));) {
       reply.headers[lowercase(header->name)] = header->value;
     }
+    const std::chrono::seconds asked_wait(info<curl_off_t>(CURLINFO_RETRY_AFTER));
+    reply.retry_after = std::max(asked_wait, quota_wait(reply));
     return reply;
   }
 

@@ -22,7 +22,7 @@ struct Reply {
   bool connected = true;
   std::map<std::string, std::string> headers;  // names in lower case
   std::string redirect;                        // made absolute
-  std::chrono::seconds retry_after{0};
+  std::chrono::seconds retry_after{0};         // from RateLimit or Retry-After
 
   bool ok() const { return fault.empty() && status / 100 == 2; }
   bool worth_retrying() const { return !fault.empty() || status == 408 || status == 429 || status >= 500; }

@@ -64,11 +64,20 @@ std::optional<Path> cached_folder(const HubName& name, ModelFiles wanted) {
 }
 
 [[noreturn]] void throw_unanswered(const std::string& model, const HubClient& hub, const http::Reply& reply) {
+  const std::string give_token = token_is_withheld() ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN" : "set HF_TOKEN";
+  if (reply.header("x-error-code") == "GatedRepo") {
+    const std::string page = hub.endpoint() + "/" + model.substr(0, model.find('@'));
+    throw InputError(strf("'{}' is a gated model; accept its terms at {}, and {} so that the Hub knows your account.",
+                          model, page, give_token));
+  }
   if (reply.status == 401 || reply.status == 403 || reply.status == 404) {
     throw InputError(
-        strf("'{}' is neither a folder nor a model that {} will give ({}); check the spelling, or set HF_TOKEN if it "
-             "is private.",
-             model, hub.endpoint(), reply.cause()));
+        strf("'{}' is neither a folder nor a model that {} will give ({}); check the spelling, or {} if it is private.",
+             model, hub.endpoint(), reply.cause(), give_token));
+  }
+  if (reply.status == 429) {
+    throw Error(strf("{} allows no more requests for now, so '{}' cannot be fetched; wait, or {} for a larger quota.",
+                     hub.endpoint(), model, give_token));
   }
   throw Error(
       strf("'{}' is neither a folder nor in the model cache, and {} cannot be reached ({}); check the network, or copy "
@@ -108,9 +117,10 @@ Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wa
   if (wanted != ModelFiles::tokenizer) {
     fetch(weights_file);  // even if cached: its size shows up a copy that was cut short
     if (!has(folder, weights_file)) {
-      throw InputError(strf(
-          "'{}' has no {}; name a revision that has one, as in {}@refs/pr/1, or a folder that save_pretrained wrote.",
-          model, weights_file, name.repository));
+      throw InputError(
+          strf("'{}' has no {}; name a revision that has one, or a folder that save_pretrained wrote. If the Hub's "
+               "SFconvertbot has converted it, {}/{}/discussions gives the N for {}@refs/pr/N.",
+               model, weights_file, hub.endpoint(), name.repository, name.repository));
     }
   }
   cache.set_commit(name.revision, commit);
@@ -140,12 +150,12 @@ Path model_folder(const std::string& model, ModelFiles wanted, const Reporter& r
              "distilbert/distilbert-base-uncased.",
              model));
   }
-  if (hub_is_offline()) {
+  if (const auto variable = offline_variable()) {
     if (local) return *local;
     throw InputError(
-        strf("'{}' is neither a folder nor in the model cache, and HF_HUB_OFFLINE forbids a download; unset it, or "
+        strf("'{}' is neither a folder nor in the model cache, and {} forbids a download; unset it, or "
              "name the model's folder.",
-             model));
+             model, *variable));
   }
 
   const HubClient hub(name->repository, reporter);

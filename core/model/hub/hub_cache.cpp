@@ -12,7 +12,8 @@ Path hub_home() {
 
 HubCache::HubCache(std::string repository) {
   if (const auto slash = repository.find('/'); slash != std::string::npos) repository.replace(slash, 1, "--");
-  folder_ = folder_setting("HF_HUB_CACHE", hub_home() / "hub") / ("models--" + repository);
+  const Path by_older_variable = folder_setting("HUGGINGFACE_HUB_CACHE", hub_home() / "hub");
+  folder_ = folder_setting("HF_HUB_CACHE", by_older_variable) / ("models--" + repository);
 }
 
 void HubCache::link(const std::string& commit, const std::string& file, const std::string& checksum) const {

@@ -26,13 +26,24 @@ std::string checksum_in(std::string tag) {
   return tag;
 }
 
+bool is_on(const char* variable) {
+  const std::string value = lowercase(environment(variable).value_or(""));
+  return value == "1" || value == "on" || value == "yes" || value == "true";
+}
+
+std::string user_token() {
+  if (token_is_withheld()) return "";
+  const Path stored = folder_setting("HF_TOKEN_PATH", hub_home() / "token");
+  return environment("HF_TOKEN").value_or(first_word(stored));
+}
+
 }  // namespace
 
 HubClient::HubClient(std::string repository, const Reporter& reporter)
     : repository_(std::move(repository)),
       reporter_(reporter),
       endpoint_(environment("HF_ENDPOINT").value_or("https://huggingface.co")),
-      token_(environment("HF_TOKEN").value_or(first_word(hub_home() / "token"))),
+      token_(user_token()),
       patience_(count_in(environment("HF_HUB_DOWNLOAD_TIMEOUT").value_or("")).value_or(60)) {
   while (endpoint_.ends_with('/')) endpoint_.pop_back();
   std::erase_if(token_, [](unsigned char letter) { return letter <= ' '; });
@@ -84,9 +95,14 @@ HubAnswer HubClient::ask(const std::string& revision, const std::string& file, b
   }
 }
 
-bool hub_is_offline() {
-  const std::string value = lowercase(environment("HF_HUB_OFFLINE").value_or(""));
-  return value == "1" || value == "on" || value == "yes" || value == "true";
+std::optional<std::string> offline_variable() {
+  // As in Python, the older variable counts only where the newer one is not set.
+  const char* variable = environment("HF_HUB_OFFLINE") ? "HF_HUB_OFFLINE" : "TRANSFORMERS_OFFLINE";
+  return is_on(variable) ? std::optional<std::string>(variable) : std::nullopt;
+}
+
+bool token_is_withheld() {
+  return is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN");
 }
 
 }  // namespace outspan

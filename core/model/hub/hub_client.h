@@ -35,7 +35,10 @@ class HubClient {
   std::chrono::seconds patience_;
 };
 
-// Whether HF_HUB_OFFLINE forbids the network.
-bool hub_is_offline();
+// The environment variable that forbids the network, if one does.
+std::optional<std::string> offline_variable();
+
+// Whether HF_HUB_DISABLE_IMPLICIT_TOKEN keeps the user's token from being sent.
+bool token_is_withheld();
 
 }  // namespace outspan

@@ -5,7 +5,6 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/engine/translation/rewrite.h"
-#include "tests/support/http_server.h"
 #include "tests/support/test.h"
 
 using namespace outspan;
@@ -162,15 +161,6 @@ class BackTranslationTest : public QObject {
                                           {.warn = [&](const std::string& text) { warning = text; }});
     QVERIFY(copies.passages == toy_dataset().passages);
     VERIFY_CONTAINS(warning, "most sentences came back damaged");
-  }
-
-  void unobtainableDefaultTranslatorNamesTheOther() {
-    const HttpServer hub([](const HttpRequest&) { return HttpReply{403}; });
-    qputenv("HF_ENDPOINT", hub.url());
-    qputenv("HF_HOME", cache_.path().string());
-    for (const char* name : {"HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"}) qunsetenv(name);
-    VERIFY_CONTAINS(error_of([] { back_translate(toy_dataset(), {}, c10::kCPU, {}); }), "google/flan-t5-base");
-    QCOMPARE(hub.requests().at(0).path, "/Helsinki-NLP/opus-mt-en-fr/resolve/refs%2Fpr%2F9/config.json");
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/model/hub/hub_client.h"
+#include "core/model/hub/translators.h"
 #include "tests/support/http_server.h"
 #include "tests/support/test.h"
 
@@ -21,7 +23,9 @@ struct FakeHub {
   explicit FakeHub(Style chosen = Style::mirror) : style(chosen) {
     qputenv("HF_ENDPOINT", server.url() + "/");
     qputenv("HF_HOME", home.path().string());
-    for (const char* name : {"HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"}) qunsetenv(name);
+    for (const char* name : {"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE",
+                             "HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN"})
+      qunsetenv(name);
   }
 
   HttpReply answer(const HttpRequest& request) const {
@@ -46,7 +50,7 @@ struct FakeHub {
     }
     reply.headers["X-Repo-Commit"] = commit;
     for (const auto& [header, value] : overrides) reply.headers[header] = value;
-    return status ? HttpReply{*status} : reply;
+    return status ? HttpReply{*status, "", overrides} : reply;
   }
 
   HttpReply storage_reply(const HttpRequest& request) const {
@@ -123,6 +127,79 @@ class HubTest : public QObject {
     QVERIFY(!hub.storage.requests().front().headers.contains("authorization"));
   }
 
+  void tokenFollowsPythonsVariables() {
+    const FakeHub hub;
+    const auto sent = [&] {
+      fetch("lab/tiny");
+      return hub.server.requests().back().headers["authorization"];
+    };
+    hub.home.write("token", "usual");
+    qputenv("HF_TOKEN_PATH", hub.home.write("elsewhere", "moved\n").string());
+    QCOMPARE(sent(), "Bearer moved");
+    qputenv("HF_TOKEN", "given");
+    QCOMPARE(sent(), "Bearer given");
+    qputenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1");
+    QCOMPARE(sent(), "");
+    VERIFY_CONTAINS(error_for("lab/private"), "or unset HF_HUB_DISABLE_IMPLICIT_TOKEN if it is private");
+  }
+
+  void olderOfflineVariableCountsWhereTheNewerIsUnset() {
+    const FakeHub hub;
+    qputenv("TRANSFORMERS_OFFLINE", "1");
+    VERIFY_CONTAINS(error_for("lab/tiny"), "TRANSFORMERS_OFFLINE forbids a download");
+    QVERIFY(hub.server.requests().empty());
+    qputenv("HF_HUB_OFFLINE", "0");
+    QVERIFY(fs::exists(fetch("lab/tiny")));
+  }
+
+  void onlyAQuotaThatIsUsedUpAsksForAWait() {
+    FakeHub hub;
+    const auto wait = [&](int status, const std::string& quotas) {
+      hub.status = status;
+      hub.overrides["RateLimit"] = quotas;
+      return HubClient("lab/tiny", {}).ask("main", "config.json", /*in_a_hurry=*/true).reply.retry_after.count();
+    };
+    QCOMPARE(wait(429, R"("resolvers";r=0;t=55)"), 56);
+    QCOMPARE(wait(429, R"("api";r=10;t=200, "resolvers"; r=0; t=7)"), 8);
+    QCOMPARE(wait(429, R"("resolvers";r=10;t=55)"), 0);
+    QCOMPARE(wait(429, "nonsense"), 0);
+    QCOMPARE(wait(200, R"("resolvers";r=0;t=55)"), 0);
+  }
+
+  void gatedModelSaysWhereToAcceptItsTerms() {
+    FakeHub hub;
+    hub.status = 403;
+    hub.overrides["X-Error-Code"] = "GatedRepo";
+    VERIFY_CONTAINS(error_for("lab/tiny@v2"),
+                    "accept its terms at " + hub.server.url() + "/lab/tiny, and set HF_TOKEN");
+  }
+
+  void defaultTranslatorTriesMainBeforeTheConversion() {
+    const std::string model = "Helsinki-NLP/opus-mt-en-fr";
+    const std::string converted(40, 'd');
+    for (const bool main_has_weights : {true, false}) {
+      const FakeHub variables;
+      const HttpServer hub([&](const HttpRequest& request) {
+        const std::string revision = Path(request.path).parent_path().filename();
+        const bool on_main = revision == "main" || revision == commit;
+        if (on_main && !main_has_weights && request.path.ends_with(".safetensors")) return HttpReply{404};
+        return HttpReply{200, "{}", {{"ETag", config_checksum}, {"X-Repo-Commit", on_main ? commit : converted}}};
+      });
+      qputenv("HF_ENDPOINT", hub.url());
+      const Path folder = translator_folder(model, {});
+      QCOMPARE(folder.filename().string(), main_has_weights ? commit : converted);
+      const std::size_t asked = hub.requests().size();
+      QCOMPARE(translator_folder(model, {}), folder);
+      QCOMPARE(hub.requests().size(), asked);
+    }
+  }
+
+  void unobtainableDefaultTranslatorNamesTheOther() {
+    const FakeHub hub;
+    VERIFY_CONTAINS(error_of([] { translator_folder("Helsinki-NLP/opus-mt-en-fr", {}); }), "google/flan-t5-base");
+    QCOMPARE(hub.server.requests().back().path, "/Helsinki-NLP/opus-mt-en-fr/resolve/refs%2Fpr%2F9/config.json");
+  }
+
   void cacheServesWhenTheHubDoesNot() {
     FakeHub hub;
     const Path folder = fetch("lab/tiny");
@@ -151,9 +228,12 @@ class HubTest : public QObject {
 
   void cacheFollowsPythonsVariables() {
     const FakeHub hub;
+    qputenv("HUGGINGFACE_HUB_CACHE", (hub.home / "older").string());
+    QCOMPARE(fetch("lab/tiny"), hub.home / "older/models--lab--tiny/snapshots" / commit);
     qputenv("HF_HUB_CACHE", (hub.home / "élan vital").string());
     QCOMPARE(fetch("lab/tiny"), hub.home / "élan vital/models--lab--tiny/snapshots" / commit);
     qunsetenv("HF_HUB_CACHE");
+    qunsetenv("HUGGINGFACE_HUB_CACHE");
     qunsetenv("HF_HOME");
     qputenv("XDG_CACHE_HOME", hub.home.path().string());
     QCOMPARE(fetch("lab/tiny"), hub.home / "huggingface/hub/models--lab--tiny/snapshots" / commit);
@@ -174,6 +254,7 @@ class HubTest : public QObject {
     VERIFY_CONTAINS(error_for(hub.home.write("config.json", "{}")), "is a file; name the folder");
     hub.files.erase("model.safetensors");
     VERIFY_CONTAINS(error_for("lab/tiny"), "has no model.safetensors; name a revision");
+    VERIFY_CONTAINS(error_for("lab/tiny"), "/lab/tiny/discussions gives the N for lab/tiny@refs/pr/N");
     VERIFY_CONTAINS(error_of([] { fetch("lab/tiny", ModelFiles::translator); }), "name a Marian or T5 model");
   }
 
