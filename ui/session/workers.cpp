@@ -1,24 +1,19 @@
 #include "ui/session/workers.h"
 
-#include <QProcess>
 #include <algorithm>
 #include <functional>
 
 #include "core/base/install.h"
-#include "ui/common/text.h"
+#include "core/base/process.h"
 
 namespace outspan {
 
 void start_worker(const Workspace& workspace, Executor executor) {
-  make_folder(worker_log(workspace).parent_path());
-  QProcess worker;
-  worker.setProgram(qs(outspan_program().string()));
-  worker.setArguments({"work", "--workspace", qs(workspace.folder().string()), "--executor", qs(name_of(executor))});
-  worker.setStandardInputFile(QProcess::nullDevice());
-  worker.setStandardOutputFile(QProcess::nullDevice());
-  worker.setStandardErrorFile(qs(worker_log(workspace).string()), QIODevice::Append);
-  if (!worker.startDetached()) {
-    throw Error(strf("{} does not start; install it beside the window's program.", outspan_program().string()));
+  const Names command{outspan_program(), "work", "--workspace", workspace.folder(), "--executor", name_of(executor)};
+  try {
+    start_detached(command, worker_log(workspace));
+  } catch (const StartError&) {
+    throw Error(strf("{} does not start; install it beside the window's program.", command.front()));
   }
 }
 

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <reproc++/drain.hpp>
-#include <reproc++/run.hpp>
 #include <sstream>
 #include <thread>
 
 #include "core/base/hash.h"
 #include "core/base/install.h"
 #include "core/base/interrupt.h"
+#include "core/base/process.h"
 #include "core/experiment/steps/events.h"
 #include "core/experiment/steps/step_files.h"
 
@@ -21,16 +20,15 @@ using Jobs = std::map<StepId, std::string>;
 
 // Runs one of Slurm's commands, without a shell, and returns its output.
 std::string slurm(const Names& command) {
-  std::string out;
-  std::string err;
-  reproc::options options;
-  options.redirect.err.type = reproc::redirect::pipe;
-  const auto [status, error] = reproc::run(command, options, reproc::sink::string(out), reproc::sink::string(err));
-  if (error) {
+  ProcessResult result;
+  try {
+    result = run_process(command);
+  } catch (const StartError& error) {
     throw Error(strf("{} cannot be started ({}); use a machine that can submit Slurm jobs, or the local executor.",
-                     command.front(), error.message()));
+                     command.front(), error.cause));
   }
-  if (status == 0) return out;
+  if (result.status == 0) return result.out;
+  std::string& err = result.err;
   std::ranges::replace(err, '\n', ' ');
   throw Error(strf("Slurm said \"{}\"; check the partition, GPUs and time limit.",
                    err.substr(0, err.find_last_not_of(' ') + 1)));

@@ -1,19 +1,15 @@
 #include "core/store/runs/worker.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <condition_variable>
-#include <csignal>
 #include <ctime>
 #include <thread>
 
 #include "core/base/install.h"
 #include "core/base/interrupt.h"
 #include "core/base/lock.h"
+#include "core/base/process.h"
 #include "core/experiment/executors/runner.h"
 #include "core/store/database/sql.h"
 #include "core/store/runs/monitor.h"
@@ -47,31 +43,16 @@ bool stop_asked(const RunFiles& files) {
   return fs::exists(files.stop, unknown);
 }
 
-// Processes that take a run's steps on the other GPUs.
-class Assistants {
- public:
-  Assistants() = default;
-  Assistants(const Assistants&) = delete;
-  ~Assistants() {
-    for (const pid_t child : children_) ::kill(child, SIGTERM);
-    for (const pid_t child : children_) ::waitpid(child, nullptr, 0);
+// Adds a process that takes the run's steps on another GPU.
+void add_assistant(ChildProcesses& assistants, const Workspace& workspace, RunId run, const std::string& device,
+                   const Reporter& reporter) {
+  try {
+    assistants.start({outspan_program(), "work", "--workspace", workspace.folder(), "--assist", std::to_string(run),
+                      "--device", device});
+  } catch (const StartError& error) {
+    reporter.warn(strf("No process starts for {} ({}).", device, error.cause));
   }
-
-  bool add(const Workspace& workspace, RunId run, const std::string& device) {
-    Names words{outspan_program(),   "work",     "--workspace", workspace.folder(), "--assist",
-                std::to_string(run), "--device", device};
-    std::vector<char*> arguments;
-    for (std::string& word : words) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-    pid_t child = 0;
-    if (::posix_spawn(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0) return false;
-    children_.push_back(child);
-    return true;
-  }
-
- private:
-  std::vector<pid_t> children_;
-};
+}
 
 void write_log(const Path& log, const std::string& text) {
   std::array<char, 32> stamp{};
@@ -127,10 +108,8 @@ void run_steps(const Workspace& workspace, RunId run, const Placement& placement
   const Names devices = engines.devices(placement.device);
   const std::unique_ptr<Engine> engine = engines.make(devices.front());
   reporter.note(strf("Running {} on {}: {}", plan.name, host_name(), engine->device()));
-  Assistants assistants;
-  for (std::size_t i = 1; i < devices.size(); ++i) {
-    if (!assistants.add(workspace, run, devices[i])) reporter.warn(strf("No process starts for {}.", devices[i]));
-  }
+  ChildProcesses assistants;
+  for (std::size_t i = 1; i < devices.size(); ++i) add_assistant(assistants, workspace, run, devices[i], reporter);
   run_plan(plan, workspace.steps(), *engine, reporter);
 }
 
