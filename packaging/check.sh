@@ -52,8 +52,7 @@ install_package() {
   local package installer
   package=$("$clone/run" package)
   installer=$(find_installer)
-  CONDA_OVERRIDE_CUDA=13.0 "$installer" create --quiet --yes --prefix "$installed" --override-channels \
-    --channel "${package%/*/*}" --channel conda-forge outspan </dev/null
+  create_environment "$installer" "$installed" --quiet --channel "${package%/*/*}" --channel conda-forge outspan
 }
 
 # The build environment may still exist, so a program that depended on it would go on working.

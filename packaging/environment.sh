@@ -2,6 +2,8 @@
 # Creates conda-forge environments from the lists in this folder. Sourced by `run` and the scripts here.
 
 cache=${OUTSPAN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/outspan}
+# Whoever moves the cache lacks room at home, where the installer would keep what it downloads and unpacks.
+[[ -z ${OUTSPAN_CACHE:-} ]] || downloads=${CONDA_PKGS_DIRS:-$(realpath -m "$cache")/packages}
 
 fail() {
   echo "${0##*/}: $*" >&2
@@ -33,24 +35,30 @@ find_installer() {
   echo "$cache/micromamba"
 }
 
+# create_environment INSTALLER PREFIX ARGUMENT...
+create_environment() {
+  # The override lets the CUDA packages solve on a login node that has no GPU.
+  env CONDA_OVERRIDE_CUDA=12.0 ${downloads:+"CONDA_PKGS_DIRS=$downloads"} \
+    "$1" create --yes --prefix "$2" --override-channels "${@:3}" >&2 </dev/null
+}
+
 # ensure_environment NAME LIST... sets $prefix. The folder is named after the lists' contents, so a changed pin
-# makes a new environment and checkouts with equal pins share one.
+# makes a new environment and checkouts with equal pins share one. $announcement is said before any download.
 ensure_environment() {
   local name=$1 packages installer
   shift
   mapfile -t packages < <(grep -hv '^#' "$@")
   prefix=$cache/$name-$(sha256sum <<<"${packages[*]}" | cut -c1-8)
   [[ -e $prefix/.complete ]] && return
+  [[ -z ${announcement:-} ]] || echo "$announcement" >&2
   installer=$(find_installer) || exit 1
   mkdir -p "$cache"
   (
     flock 9
     [[ -e $prefix/.complete ]] && exit
-    echo "Creating the $name environment in $prefix..." >&2
+    echo "Creating the $name environment in $prefix (OUTSPAN_CACHE moves it)..." >&2
     rm -rf "$prefix"
-    # The override lets the CUDA packages solve on a login node that has no GPU.
-    CONDA_OVERRIDE_CUDA=13.0 "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-      "${packages[@]}" >&2 </dev/null && touch "$prefix/.complete"
+    create_environment "$installer" "$prefix" --channel conda-forge "${packages[@]}" && touch "$prefix/.complete"
   ) 9>"$cache/environment.lock" ||
     fail "the environment could not be created; check the network and the free space in $cache, then run again."
 }

@@ -19,7 +19,7 @@ run_requirements() {
     if [[ $version == 0.* ]]; then echo "$name ==$version"; else echo "$name >=$version"; fi
     sed -nE "s/^$name=([^=]+)=?/$name \1.* /p; s/^$name([<>])/$name \1/p" "${lists[@]}"
   done | sort -u
-  # LibTorch alone would take the newest CUDA 13, whose compiled kernels may need a newer driver.
+  # The programs call the CUDA runtime themselves, so they keep to the release whose headers they were built with.
   sed -nE 's/^cuda-version=(.*)/cuda-version \1.*/p' "${lists[@]}"
   IFS='=' read -r _ version _ < <(exact_package "$OUTSPAN_ENVIRONMENT" 'sysroot_linux-64-*')
   echo "__glibc >=$version"
