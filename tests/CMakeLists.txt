@@ -33,6 +33,8 @@ foreach(layer base text model data analysis experiment store report)
   outspan_tests(${layer} outspan_${layer})
   target_precompile_headers(${layer}_tests REUSE_FROM test_support)
 endforeach()
+find_package(SQLiteCpp REQUIRED)
+target_link_libraries(store_tests PRIVATE SQLiteCpp)
 
 if(OUTSPAN_ENGINE OR OUTSPAN_SANITIZE)
   if(NOT TARGET torch)

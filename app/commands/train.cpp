@@ -31,9 +31,9 @@ void add_evaluations(TrainJob& job, const std::vector<Path>& paths, bool selects
 void print_outcome(const Path& folder, TrainOutcome outcome) {
   clear_progress();
   for (const Evaluated& result : read_history(folder).evaluations) {
-    if (!result.f1 && !result.mlm_loss) continue;
-    const std::string scores = result.f1 ? strf("EM {:6.2f}  F1 {:6.2f}", *result.em, *result.f1)
-                                         : strf("masked-LM loss {:.4f}", *result.mlm_loss);
+    const std::string scores =
+        result.f1 ? strf("EM {:6.2f}  F1 {:6.2f}", *result.em, *result.f1) : result.metrics.text();
+    if (scores.empty()) continue;
     std::cout << strf("update {:<7} {}  {}\n", result.update, scores, result.data);
   }
   std::cout << strf("{} holds the model after update {} of {}.\n", folder.string(), outcome.kept_update,

@@ -6,17 +6,17 @@
 namespace outspan {
 
 PieceGradients piece_gradients(const EncoderConfig& config, const Weights& working, const Packed& piece,
-                               Objective objective, const Pass& pass, const at::Tensor& factors) {
-  const at::Tensor hidden = encode(config, working, piece, pass);
-  at::Tensor loss;
-  const auto add = [&](const at::Tensor& share) {
-    loss = loss.defined() ? loss + share : share;
-    return share.detach();
-  };
+                               const Objective& objective, const Pass& pass, const at::Tensor& factors) {
+  const Encoded encoded{config, working, piece, pass, encode(config, working, piece, pass)};
   Losses losses;
-  if (objective.qa) losses.qa = add(span_loss_sum(span_logits(working, hidden, pass), piece) / factors[0]);
-  if (objective.mlm) losses.mlm = add(mlm_loss_sum(config, working, hidden, piece, pass) / factors[1]);
-  return {losses, gradient_of(loss * factors[2], working)};
+  at::Tensor total;
+  std::int64_t factor = 0;
+  for (const Loss* loss : objective) {
+    const at::Tensor share = loss->sum(encoded) / factors[factor++];
+    losses[loss->metric] = share.detach();
+    total = total.defined() ? total + share : share;
+  }
+  return {losses, gradient_of(total * factors[factor], working)};
 }
 
 Weights as_leaves(const Weights& weights) {

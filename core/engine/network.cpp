@@ -45,13 +45,17 @@ Network::Network(EncoderConfig encoder, const Device& chosen)
   if (device.place.is_cuda() && environment("OUTSPAN_GRAPHS") != "0") graphs = std::make_unique<Graphs>(config, device);
 }
 
-Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objective objective, const Pass& pass,
+Losses Network::add_gradient(const Weights& weights, const Batch& batch, const Objective& objective, const Pass& pass,
                              double scale, Weights& gradient) const {
   Weights wanted = weights;
-  if (!objective.mlm) std::erase_if(wanted, [](const auto& weight) { return weight.first.starts_with("mlm."); });
-  const at::Tensor factors = on_device(
-      {static_cast<double>(batch.size()), static_cast<double>(count_masked(batch)), scale}, weights.at("words"));
-  if (loss_scale.defined()) factors[2].mul_(loss_scale);
+  if (!needs(objective, TaskHead::masked_lm)) {
+    std::erase_if(wanted, [](const auto& weight) { return weight.first.starts_with("mlm."); });
+  }
+  std::vector<double> numbers;
+  for (const Loss* loss : objective) numbers.push_back(static_cast<double>(loss->count(batch)));
+  numbers.push_back(scale);
+  const at::Tensor factors = on_device(numbers, weights.at("words"));
+  if (loss_scale.defined()) factors[-1].mul_(loss_scale);
   Weights working;
   Losses losses;
   std::uint64_t index = 0;
@@ -64,8 +68,10 @@ Losses Network::add_gradient(const Weights& weights, const Batch& batch, Objecti
       seed_dropout(device.place, piece_pass.seed);
       result = piece_gradients(config, working, pack(piece, device.place), objective, piece_pass, factors);
     }
-    losses.qa = losses.qa.defined() ? losses.qa + result->losses.qa : result->losses.qa;
-    losses.mlm = losses.mlm.defined() ? losses.mlm + result->losses.mlm : result->losses.mlm;
+    for (const auto& [metric, share] : result->losses) {
+      at::Tensor& mean = losses[metric];
+      mean = mean.defined() ? mean + share : share;
+    }
     for (const auto& [name, part] : result->gradient) {
       const std::string& source = source_of(name, weights);
       accumulate(gradient[source], loss_scale.defined() ? part.to(at::kFloat) / loss_scale : part, weights.at(source));
@@ -90,8 +96,8 @@ Weights Network::hessian_times(const Weights& weights, const Batch& batch, const
     const at::Tensor loss = span_loss_sum(logits, packed) / std::ssize(batch);
     // H v is the gradient of (gradient · v), so H itself is never formed (Pearlmutter, 1994).
     std::vector<at::Tensor> terms;
-    for (const auto& [name, result] : gradient_of(loss, working, /*keep_graph=*/true)) {
-      terms.push_back((result * vector.at(name)).sum());
+    for (const auto& [name, part] : gradient_of(loss, working, /*keep_graph=*/true)) {
+      terms.push_back((part * vector.at(name)).sum());
     }
     for (const auto& [name, part] : gradient_of(at::stack(terms).sum(), working)) {
       accumulate(product[name], part, weights.at(name));
@@ -110,13 +116,13 @@ at::Tensor Network::logits(const Weights& weights, const Batch& batch) const {
   return at::cat(parts).cpu();
 }
 
-double Network::mlm_loss(const Weights& weights, const Batch& batch) const {
+double Network::loss_sum(const Loss& loss, const Weights& weights, const Batch& batch) const {
   const at::NoGradGuard no_gradients;
   const Pass pass{kernels};
   double sum = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
     const Packed packed = pack(piece, device.place);
-    sum += mlm_loss_sum(config, weights, encode(config, weights, packed, pass), packed, pass).item<double>();
+    sum += loss.sum({config, weights, packed, pass, encode(config, weights, packed, pass)}).item<double>();
   }
   return sum;
 }

@@ -14,8 +14,8 @@ struct Network {
   Network(EncoderConfig config, const Device& device);
 
   // Adds `scale` times the gradient of the batch's loss to `gradient`.
-  Losses add_gradient(const Weights& weights, const Batch& batch, Objective objective, const Pass& pass, double scale,
-                      Weights& gradient) const;
+  Losses add_gradient(const Weights& weights, const Batch& batch, const Objective& objective, const Pass& pass,
+                      double scale, Weights& gradient) const;
 
   // The Hessian of the batch's QA loss, times `vector`. With an equal seed, the dropout is add_gradient's.
   Weights hessian_times(const Weights& weights, const Batch& batch, const Pass& pass, const Weights& vector) const;
@@ -23,8 +23,8 @@ struct Network {
   // [T, 2] on the CPU. `weights` are in their precision already.
   at::Tensor logits(const Weights& weights, const Batch& batch) const;
 
-  // Summed over the masked tokens. `weights` are in their precision already.
-  double mlm_loss(const Weights& weights, const Batch& batch) const;
+  // The loss summed over the batch, without dropout. `weights` are in their precision already.
+  double loss_sum(const Loss& loss, const Weights& weights, const Batch& batch) const;
 
   // Runs `work`, again with smaller pieces each time that it runs out of memory. On a GPU, the first call also checks
   // the fused kernels on `sample`.

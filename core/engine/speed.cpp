@@ -35,7 +35,7 @@ double prediction_speed(const SpeedJob& job, Network& network, const Model& mode
 Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   const Device device = choose_device(job.device);
   TrainSettings settings = job.settings;
-  settings.steps = job.updates + 1;
+  settings.updates = job.updates + 1;
   Model model = model_for_training(job.model, settings, reporter);
   if (!model.has(Part::qa_head)) add_head(model, Part::qa_head, settings.seed);
   Learner learner(model, job.data, settings, device, reporter);

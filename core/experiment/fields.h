@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <limits>
+#include <map>
 #include <type_traits>
 
 #include "core/data/augment/augment.h"
@@ -27,7 +28,7 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
   visit(Field{"method", "What to train for"}, s.method);
   visit(Field{"lr", "AdamW's learning rate", 0, 1e6}, s.lr);
   visit(Field{"epochs", "Passes over the data; may be a fraction", 1e-9, 1e6}, s.epochs);
-  visit(Field{"steps", "Number of updates, in place of epochs", 1, 1e9}, s.steps);
+  visit(Field{"steps", "Number of updates, in place of epochs", 1, 1e9}, s.updates);
   visit(Field{"batch_size", "Windows in a batch", 1, 65536}, s.batch_size);
   visit(Field{"seed", "Decides order, dropout, masks and new weights", 0, 9e15}, s.seed);
   visit(Field{"order", "Shuffled, or a curriculum by passage length or word rarity"}, s.order);
@@ -40,8 +41,8 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
   visit(Field{"dropout", "Dropout everywhere (default: the model's own)", 0, 0.9}, s.dropout);
   visit(Field{"max_length", "Tokens in a window", 16, 8192}, s.max_length);
   visit(Field{"overlap", "Passage tokens that neighbouring windows share", 0, 8192}, s.overlap);
-  visit(Field{"mask_share", "Share of the tokens that masked LM hides", 1e-9, 1}, s.mask_share);
-  visit(Field{"masking", "What a hidden token becomes"}, s.masking);
+  visit(Field{"mask_share", "Share of the tokens that masked LM masks", 1e-9, 1}, s.mask_share);
+  visit(Field{"masking", "What a masked token becomes"}, s.masking);
   visit(Field{"mlm_head", "Model that lends its masked-LM head to one that has none (default: a new head)"},
         s.mlm_head);
   visit(Field{"inner_lr", "Meta-learning: the inner SGD rate", 1e-12, 1e6}, s.inner_lr);
@@ -75,6 +76,18 @@ void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {
   visit(Field{"temperature", "Back-translation: sample at this temperature instead of searching", 1e-3, 10},
         s.temperature);
   visit(Field{"max_tokens", "Back-translation: most tokens in a translated piece", 8, 512}, s.max_tokens);
+}
+
+// The keys above that a method of augmentation reads.
+inline Names settings_of(Augmentation method) {
+  const std::map<Augmentation, Names> own = {
+      {Augmentation::words, {"replace", "insert", "delete", "swaps", "swap_share"}},
+      {Augmentation::synonyms, {"replace"}},
+      {Augmentation::back_translation, {"forward", "backward", "language", "beams", "temperature", "max_tokens"}},
+  };
+  Names keys = own.at(method);
+  keys.insert(keys.end(), {"copies", "seed", "passages"});
+  return keys;
 }
 
 }  // namespace outspan

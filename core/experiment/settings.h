@@ -6,13 +6,9 @@
 
 #include "core/analysis/prediction.h"
 #include "core/base/names.h"
+#include "core/experiment/methods.h"
 
 namespace outspan {
-
-enum class Method { qa, mlm, mlm_qa, mlm_qalt, fomaml, maml, reptile };
-inline Names names_of(Method) {
-  return {"qa", "mlm", "mlm-qa", "mlm-qalt", "fomaml", "maml", "reptile"};
-}
 
 enum class Order { shuffled, length, rarity };
 inline Names names_of(Order) {
@@ -36,10 +32,10 @@ inline Names names_of(TaskSampling) {
 
 // Everything that decides a training run's weights and curve. The defaults are the papers'; fields.h explains each.
 struct TrainSettings {
-  Method method = Method::qa;
+  Method method{};
   double lr = 3e-5;
   double epochs = 3;
-  std::optional<std::int64_t> steps;
+  std::optional<std::int64_t> updates;  // "steps" in files and options
   int batch_size = 16;
   std::uint64_t seed = 42;
   Order order = Order::shuffled;

@@ -15,8 +15,6 @@ using RunId = std::int64_t;
 // Copies are cheap and share one connection, so background work takes a copy.
 class Workspace {
  public:
-  static constexpr int format = 1;
-
   // Throws InputError if the folder is not a workspace, or was written in a newer format.
   static Workspace open(const Path& folder);
   // As open, but makes the workspace if there is none.

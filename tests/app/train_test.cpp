@@ -46,9 +46,11 @@ Names train_command(const Path& folder, const std::string& method = "qa", int st
 std::string results_of(const Path& folder) {
   const History history = read_history(folder);
   std::string text = sha256_of_file(folder / "model.safetensors");
-  for (const Updated& it : history.updates) text += strf(" {}/{}", it.qa_loss.value_or(0), it.mlm_loss.value_or(0));
+  for (const Updated& it : history.updates)
+    text += strf(" {}/{}", it.metrics.value("qa_loss").value_or(0), it.metrics.value("mlm_loss").value_or(0));
   for (const Evaluated& it : history.evaluations) {
-    text += it.mlm_loss ? strf(" {}", *it.mlm_loss) : sha256_of_file(folder / it.predictions);
+    text += it.metrics.value("mlm_loss") ? strf(" {}", *it.metrics.value("mlm_loss"))
+                                         : sha256_of_file(folder / it.predictions);
   }
   return text;
 }

@@ -23,9 +23,9 @@ inline double largest_difference(const Weights& a, const Weights& b) {
 }
 
 // Eight updates on the tiny questions.
-inline TrainJob tiny_job(const Path& folder, Method method = Method::qa) {
+inline TrainJob tiny_job(const Path& folder, Method method = {}) {
   TrainJob job{tiny_model(), {read_dataset(tiny_questions())}};
-  job.settings = {.method = method, .lr = 1e-3, .steps = 8, .batch_size = 2, .eval_every = 3};
+  job.settings = {.method = method, .lr = 1e-3, .updates = 8, .batch_size = 2, .eval_every = 3};
   job.folder = folder;
   return job;
 }

@@ -41,7 +41,7 @@ TrainOutcome FakeEngine::train(const TrainJob& job, const Reporter&) {
   jobs.push_back(job);
   const double lr = job.settings.lr;
   if (lr >= 1) throw Diverged("The loss is not finite; lower the rate.");
-  const std::int64_t total = job.settings.steps.value_or(40);
+  const std::int64_t total = job.settings.updates.value_or(40);
   const auto last =
       std::max<std::int64_t>(1, static_cast<std::int64_t>(job.pause_at_share * static_cast<double>(total)));
   const auto skill = [&, start = skill_of(job.model)](std::int64_t update) {

@@ -50,7 +50,7 @@ inline Evaluated made_up_score(const Plan& plan, int which, int right, std::int6
 inline void write_made_up_training(Plan& plan, const Path& steps, const StepId& id, const MadeUpModel& model) {
   append_event(steps / id, Started{0, "Abacus"});
   for (int update = 1; update <= model.updates; ++update) {
-    append_event(steps / id, Updated{update, model.updates, 1.0 / update, std::nullopt, 3e-5, 400, 1000});
+    append_event(steps / id, Updated{update, model.updates, {{"qa_loss", 1.0 / update}}, 3e-5, 400, 1000});
     for (int which = 0; which < 2 && update % 10 == 0; ++which) {
       append_event(steps / id, made_up_score(plan, which, model.right.at(which) * update / model.updates, update));
     }

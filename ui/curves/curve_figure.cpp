@@ -9,18 +9,26 @@
 // The parts that all layouts share. The layouts themselves are in layouts.cpp.
 
 namespace outspan {
+namespace {
+
+// Reads the metric from an update or from an evaluation.
+auto field_of(const MetricFacts& metric) {
+  return [&metric](const auto& event) { return event.metrics.value(metric.name); };
+}
+
+}  // namespace
 
 CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& options)
     : stages_(std::move(stages)), options_(options) {
   choose_split();
-  const auto qa_loss = [](const Updated& update) { return update.qa_loss; };
-  const auto mlm_loss = [](const Updated& update) { return update.mlm_loss; };
+  const auto add_metric_rows = [this] {
+    for (const MetricFacts& metric : all_metrics()) add_update_row(qs(metric.label), field_of(metric), options_.smooth);
+  };
   switch (options.layout) {
     case CurveLayout::overview:
       add_dataset_row("EM", &Evaluated::em);
       add_dataset_row("F1", &Evaluated::f1);
-      add_update_row("QA loss", qa_loss, options.smooth);
-      add_update_row("MLM loss", mlm_loss, options.smooth);
+      add_metric_rows();
       break;
     case CurveLayout::models:
       add_models();
@@ -35,9 +43,9 @@ CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& op
       add_best_rates();
       break;
     case CurveLayout::losses:
-      add_update_row("QA loss", qa_loss, options.smooth);
-      add_update_row("MLM loss", mlm_loss, options.smooth);
-      add_dataset_row("Validation MLM loss", &Evaluated::mlm_loss);
+      add_metric_rows();
+      for (const MetricFacts& metric : all_metrics())
+        add_dataset_row("Validation " + qs(metric.label), field_of(metric));
       add_update_row("Learning rate", [](const Updated& update) { return std::optional(update.lr); }, false);
       break;
   }
@@ -49,7 +57,7 @@ void CurveFigure::choose_split() {
   for (const StageCurves& stage : stages_) {
     for (const TrialCurves& trial : stage.trials) {
       for (const LoggedScore& logged : trial.scores) {
-        if (logged.score.f1 || logged.score.mlm_loss) scored.insert(logged.split);
+        if (logged.score.f1 || !logged.score.metrics.empty()) scored.insert(logged.split);
       }
     }
   }
@@ -67,7 +75,7 @@ std::span<const StageCurves> CurveFigure::stages_with_rows() {
   return std::span(stages_).first(std::min(most, stages_.size()));
 }
 
-std::set<std::string> CurveFigure::all_datasets(ScoreField field) const {
+std::set<std::string> CurveFigure::all_datasets(const ScoreField& field) const {
   std::set<std::string> datasets;
   for (const StageCurves& stage : stages_) datasets.merge(datasets_of(stage, split, field));
   return datasets;

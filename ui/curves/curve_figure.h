@@ -48,13 +48,13 @@ class CurveFigure {
 
   void choose_split();
   std::span<const StageCurves> stages_with_rows();
-  std::set<std::string> all_datasets(ScoreField field) const;
+  std::set<std::string> all_datasets(const ScoreField& field) const;
   void begin_panel(const QString& title, const QString& y_label);
   FigureLine* add_line(const StageCurves& stage, const QString& name, Stroke stroke, std::vector<Trace> traces);
   void end_row();
 
-  void add_dataset_row(const QString& y_label, ScoreField field);
-  void add_update_row(const QString& y_label, std::optional<double> (*value_of)(const Updated&), bool smooth);
+  void add_dataset_row(const QString& y_label, const ScoreField& field);
+  void add_update_row(const QString& y_label, const UpdateField& value_of, bool smooth);
   void add_models();
   void add_datasets();
   void add_rates();

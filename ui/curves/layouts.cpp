@@ -13,8 +13,8 @@ struct Metric {
   const char* name;
   ScoreField field;
 };
-constexpr Metric em{"EM", &Evaluated::em};
-constexpr Metric f1{"F1", &Evaluated::f1};
+const Metric em{"EM", &Evaluated::em};
+const Metric f1{"F1", &Evaluated::f1};
 
 // Gives each of a list's items a stroke of its own.
 template <class Items>
@@ -31,7 +31,7 @@ Setting setting_of(const Trial& trial) {
 
 // For each seed, the best score that any step of any trial reached at each rate. No dataset means all of them.
 std::vector<Trace> best_by_rate(const StageCurves& stage, const CurveSplit& split,
-                                const std::optional<std::string>& dataset, ScoreField field) {
+                                const std::optional<std::string>& dataset, const ScoreField& field) {
   std::map<int, Trace> seeds;
   for (const TrialCurves& trial : stage.trials) {
     const double rate = trial.trial->settings.lr;
@@ -53,7 +53,7 @@ std::vector<Trace> best_by_rate(const StageCurves& stage, const CurveSplit& spli
 
 }  // namespace
 
-void CurveFigure::add_dataset_row(const QString& y_label, ScoreField field) {
+void CurveFigure::add_dataset_row(const QString& y_label, const ScoreField& field) {
   for (const std::string& dataset : all_datasets(field)) {
     begin_panel(qs(dataset) + " · " + split.title(), y_label);
     for (const StageCurves& stage : stages_) {
@@ -63,8 +63,7 @@ void CurveFigure::add_dataset_row(const QString& y_label, ScoreField field) {
   end_row();
 }
 
-void CurveFigure::add_update_row(const QString& y_label, std::optional<double> (*value_of)(const Updated&),
-                                 bool smooth) {
+void CurveFigure::add_update_row(const QString& y_label, const UpdateField& value_of, bool smooth) {
   std::map<std::string, std::vector<const StageCurves*>> by_data;
   for (const StageCurves& stage : stages_) {
     for (const TrialCurves& trial : stage.trials) {
@@ -88,7 +87,7 @@ void CurveFigure::add_update_row(const QString& y_label, std::optional<double> (
 
 // Paper 2's Figure 5.
 void CurveFigure::add_models() {
-  for (const Metric metric : {em, f1}) {
+  for (const Metric& metric : {em, f1}) {
     begin_panel(split.title() + ", pooled", metric.name);
     for (const StageCurves& stage : stages_) {
       add_line(stage, stage.name, stage.stroke, pooled_traces(stage, split, metric.field));
@@ -100,7 +99,7 @@ void CurveFigure::add_models() {
 void CurveFigure::add_datasets() {
   const std::set<std::string> datasets = all_datasets(f1.field);
   for (const StageCurves& stage : stages_with_rows()) {
-    for (const Metric metric : {em, f1}) {
+    for (const Metric& metric : {em, f1}) {
       begin_panel(stage.name + " · " + split.title(), metric.name);
       for (const std::string& dataset : datasets) {
         add_line(stage, qs(dataset), stroke_among(datasets, dataset),
@@ -113,7 +112,7 @@ void CurveFigure::add_datasets() {
 
 // Paper 2's Figure 6.
 void CurveFigure::add_rates() {
-  const Metric metric = options_.exact_match ? em : f1;
+  const Metric& metric = options_.exact_match ? em : f1;
   // Models that sweep come first, since they are what this layout is for.
   std::ranges::stable_partition(stages_, [](const StageCurves& stage) {
     return std::ranges::any_of(stage.trials, [](const TrialCurves& trial) { return !trial.trial->label.empty(); });
@@ -160,7 +159,7 @@ void CurveFigure::add_best_rates() {
 
 void CurveFigure::add_best_rate_line(const StageCurves& stage, const std::optional<std::string>& dataset,
                                      bool recommend) {
-  const ScoreField field = options_.exact_match ? em.field : f1.field;
+  const ScoreField& field = options_.exact_match ? em.field : f1.field;
   FigureLine* line = add_line(stage, stage.name, stage.stroke, best_by_rate(stage, split, dataset, field));
   if (!line || line->points.size() < 2) return;
   const auto best = std::ranges::max_element(line->points, {}, &FigurePoint::y);

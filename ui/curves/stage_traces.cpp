@@ -7,10 +7,10 @@
 namespace outspan {
 namespace {
 
-void add_datasets(const TrialCurves& trial, const CurveSplit& split, ScoreField field,
+void add_datasets(const TrialCurves& trial, const CurveSplit& split, const ScoreField& field,
                   std::set<std::string>& datasets) {
   for (const LoggedScore& logged : trial.scores) {
-    if (logged.split == split && logged.score.*field && serves(trial, logged.dataset)) datasets.insert(logged.dataset);
+    if (logged.split == split && field(logged.score) && serves(trial, logged.dataset)) datasets.insert(logged.dataset);
   }
 }
 
@@ -26,7 +26,7 @@ std::tuple<bool, double, bool> standing(const TrialCurves& trial) {
 
 }  // namespace
 
-std::set<std::string> datasets_of(const StageCurves& stage, const CurveSplit& split, ScoreField field) {
+std::set<std::string> datasets_of(const StageCurves& stage, const CurveSplit& split, const ScoreField& field) {
   std::set<std::string> datasets;
   for (const TrialCurves& trial : stage.trials) add_datasets(trial, split, field, datasets);
   return datasets;
@@ -49,14 +49,14 @@ Seeds leading_trials(const StageCurves& stage, const std::string& dataset) {
 }
 
 std::vector<Trace> score_traces(const Seeds& seeds, const CurveSplit& split, const std::string& dataset,
-                                ScoreField field) {
+                                const ScoreField& field) {
   std::vector<Trace> traces;
   traces.reserve(seeds.size());
   for (const TrialCurves* trial : seeds) traces.push_back(score_trace(*trial, split, dataset, field));
   return traces;
 }
 
-std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& split, ScoreField field) {
+std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& split, const ScoreField& field) {
   std::map<int, std::vector<Trace>> parts;
   for (const std::string& dataset : datasets_of(stage, split, field)) {
     for (const TrialCurves* trial : leading_trials(stage, dataset)) {
@@ -69,7 +69,7 @@ std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& spl
   return traces;
 }
 
-Trace pooled_trace(const TrialCurves& trial, const CurveSplit& split, ScoreField field) {
+Trace pooled_trace(const TrialCurves& trial, const CurveSplit& split, const ScoreField& field) {
   std::set<std::string> datasets;
   add_datasets(trial, split, field, datasets);
   std::vector<Trace> parts;

@@ -36,10 +36,11 @@ const Trace::Sample* Trace::at(double x) const {
   return after == samples.begin() ? nullptr : &*std::prev(after);
 }
 
-Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset, ScoreField field) {
+Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset,
+                  const ScoreField& field) {
   Trace trace{.trial = &trial, .selected = selected_in(trial)};
   for (const LoggedScore& logged : trial.scores) {
-    const std::optional<double> value = logged.score.*field;
+    const std::optional<double> value = field(logged.score);
     if (logged.split != split || logged.dataset != dataset || !value || !std::isfinite(*value)) continue;
     const auto x = static_cast<double>(logged.score.update);
     if (!trace.samples.empty() && trace.samples.back().x >= x) continue;
@@ -49,7 +50,7 @@ Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::
   return trace;
 }
 
-Trace update_trace(const TrialCurves& trial, std::optional<double> (*value_of)(const Updated&)) {
+Trace update_trace(const TrialCurves& trial, const UpdateField& value_of) {
   Trace trace{.trial = &trial};
   trace.samples.reserve(trial.updates.size());
   for (const Updated& update : trial.updates) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "ui/curves/stage_curves.h"
@@ -29,12 +30,14 @@ struct Trace {
   const Sample* at(double x) const;
 };
 
-using ScoreField = std::optional<double> Evaluated::*;
+using ScoreField = std::function<std::optional<double>(const Evaluated&)>;
+using UpdateField = std::function<std::optional<double>(const Updated&)>;
 
-Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset, ScoreField field);
+Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset,
+                  const ScoreField& field);
 
 // Passes over values that are absent or not finite.
-Trace update_trace(const TrialCurves& trial, std::optional<double> (*value_of)(const Updated&));
+Trace update_trace(const TrialCurves& trial, const UpdateField& value_of);
 
 // A running mean that spans about a fiftieth of the trace.
 Trace smoothed(Trace trace);

@@ -58,10 +58,8 @@ const Setting& find_setting(const std::vector<Setting>& settings, std::string_vi
 }
 
 bool bears_on_augmentation(const Setting& setting, const std::string& method) {
-  const bool translates = method == name_of(Augmentation::back_translation);
-  if (setting.help.startsWith("Back-translation:")) return translates;
-  if (setting.help.startsWith("Words:")) return method == name_of(Augmentation::words);
-  return setting.key != "method" && (setting.key != "replace" || !translates);
+  if (std::ranges::count(names_of(Augmentation{}), method) == 0) return false;
+  return std::ranges::count(settings_of(named<Augmentation>(method)), setting.key) > 0;
 }
 
 QString typed(const Json& value) {

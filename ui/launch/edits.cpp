@@ -166,7 +166,7 @@ void add_model(Draft& draft, Json model) {
 
 Json new_stage(const Draft& draft, bool pretraining) {
   Json stage{{"data", Json::array({Json{{"use", training_group(draft.keys_at(groups))}}})}};
-  if (pretraining) stage["method"] = name_of(Method::mlm);
+  if (pretraining) stage["method"] = "mlm";
   return stage;
 }
 

@@ -19,12 +19,10 @@ void rebuild_on_choice(Draft& draft, QComboBox* box, const Place& place) {
 }
 
 bool bears_on_training(const Setting& setting, const Names& methods) {
-  const auto any = [&methods](const char* part) {
-    return std::ranges::any_of(methods,
-                               [part](const std::string& method) { return method.find(part) != std::string::npos; });
-  };
-  if (setting.help.startsWith("Meta-learning:")) return any("maml") || any("reptile");
-  if (setting.key.starts_with("mask") || setting.key == "mlm_head") return any("mlm");
+  for (const std::string& name : names_of(Method{})) {
+    const Names& own_settings = facts_of(named<Method>(name)).settings;
+    if (std::ranges::count(methods, name) > 0 && std::ranges::count(own_settings, setting.key) > 0) return true;
+  }
   return QStringList{"lr", "epochs", "batch_size", "seed"}.contains(qs(setting.key));
 }
 

@@ -14,12 +14,13 @@ constexpr std::int64_t unit = 128;
 constexpr TokenId ignored = -100;  // by cross_entropy_loss
 
 // At least one token, so that the count of sequences is fixed too.
-Sequence filler_for(std::span<const Sequence> piece, Objective objective) {
+Sequence filler_for(std::span<const Sequence> piece, const Objective& objective) {
   const std::int64_t tokens = count_tokens(piece);
   const std::int64_t masked = count_masked(piece);
   Sequence filler;
   filler.ids.resize(at::round_up(tokens + 1, tokens < 2048 ? unit : 2 * unit) - tokens);
-  if (objective.mlm) filler.masked.resize(at::round_up(masked + 1, unit) - masked, {0, ignored});
+  if (needs(objective, TaskHead::masked_lm))
+    filler.masked.resize(at::round_up(masked + 1, unit) - masked, {0, ignored});
   return filler;
 }
 
@@ -39,26 +40,24 @@ class Copies {
   std::map<std::array<at::ScalarType, 2>, std::array<std::vector<at::Tensor>, 2>> groups_;
 };
 
-NamedTensors flattened(PieceGradients result) {
-  if (result.losses.qa.defined()) result.gradient["qa loss"] = result.losses.qa;
-  if (result.losses.mlm.defined()) result.gradient["mlm loss"] = result.losses.mlm;
-  for (auto& [name, part] : result.gradient) part = part.to_dense();
-  return std::move(result.gradient);
+// Losses join the gradient under their metrics' names, which no weight has.
+NamedTensors flattened(PieceGradients piece) {
+  piece.gradient.merge(piece.losses);
+  for (auto& [name, part] : piece.gradient) part = part.to_dense();
+  return std::move(piece.gradient);
 }
 
 // In memory of its own, since the next replay overwrites `results`.
-PieceGradients kept(const NamedTensors& results) {
-  PieceGradients result;
+PieceGradients kept(const NamedTensors& results, const Objective& objective) {
+  PieceGradients piece;
   Copies copies;
   for (const auto& [name, result] : results) {
-    at::Tensor& own = name == "qa loss"    ? result.losses.qa
-                      : name == "mlm loss" ? result.losses.mlm
-                                           : result.gradient[name];
-    own = at::empty(result.sizes(), result.options().dtype(at::kFloat));
-    copies.add(own, result);
+    piece.gradient[name] = at::empty(result.sizes(), result.options().dtype(at::kFloat));
+    copies.add(piece.gradient[name], result);
   }
   copies.run();
-  return result;
+  for (const Loss* loss : objective) piece.losses.insert(piece.gradient.extract(loss->metric));
+  return piece;
 }
 
 // An fp16 gradient may overflow, which is no fault of the graph's if the plain run's does too.
@@ -78,7 +77,8 @@ Graphs::Graphs(EncoderConfig config, const Device& device)
     : config_(std::move(config)), device_(device), recorder_(device.place) {}
 
 std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::span<const Sequence> piece,
-                                                Objective objective, const Pass& pass, const at::Tensor& factors) {
+                                                const Objective& objective, const Pass& pass,
+                                                const at::Tensor& factors) {
   if (!failure_.empty() || pass.kernels != Kernels::fused || count_tokens(piece) >= most_tokens) return std::nullopt;
   Batch filled(piece.begin(), piece.end());
   filled.push_back(filler_for(piece, objective));
@@ -87,16 +87,16 @@ std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::spa
   input.starts = input.starts.narrow(0, 0, std::ssize(piece));
   input.ends = input.ends.narrow(0, 0, std::ssize(piece));
 
-  const auto key = [](auto... parts) { return std::array{static_cast<double>(parts)...}; }(
-                       input.ids.size(0), piece.size(), input.longest, input.masked_at.size(0), objective.qa,
-                       objective.mlm, pass.dropout.hidden, pass.dropout.attention, pass.dropout.attention_output,
-                       pass.dropout.qa);
+  const auto as_numbers = [](auto... parts) { return std::array{static_cast<double>(parts)...}; };
+  const DropoutRates& rates = pass.dropout;
+  const std::pair key(objective, as_numbers(input.ids.size(0), piece.size(), input.longest, input.masked_at.size(0),
+                                            rates.hidden, rates.attention, rates.attention_output, rates.qa));
   auto found = recordings_.find(key);
   if (found == recordings_.end() && recordings_.size() == most_graphs) return std::nullopt;
-  load(weights, factors);
+  const at::Tensor loaded_factors = load(weights, factors);
   if (found == recordings_.end()) {
     try {
-      found = recordings_.emplace(key, record(input, objective, pass)).first;
+      found = recordings_.emplace(key, record(input, objective, pass, loaded_factors)).first;
     } catch (const c10::OutOfMemoryError&) {
       throw;
     } catch (const c10::Error& error) {
@@ -109,31 +109,34 @@ std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::spa
   recorded.bounds.copy_(input.bounds);
   recorded.lengths = input.lengths;
   seed_dropout(device_.place, pass.seed);
-  return kept(found->second.replay());
+  return kept(found->second.replay(), objective);
 }
 
-void Graphs::load(const Weights& weights, const at::Tensor& factors) {
+at::Tensor Graphs::load(const Weights& weights, const at::Tensor& factors) {
   if (!std::ranges::all_of(weights, [&](const auto& weight) { return working_.contains(weight.first); })) {
     for (const auto& [name, weight] : in_precision(weights, device_.precision)) {
       working_.try_emplace(name, at::empty_like(weight));
     }
   }
-  if (!factors_.defined()) factors_ = at::empty_like(factors);
+  at::Tensor& own_factors = factors_[factors.numel()];
+  if (!own_factors.defined()) own_factors = at::empty_like(factors);
   Copies copies;
-  copies.add(factors_, factors);
+  copies.add(own_factors, factors);
   const bool mlm = weights.contains("mlm.decoder.bias");
   for (const auto& [name, copy] : working_) {
     if (mlm || !name.starts_with("mlm.")) copies.add(copy, weights.at(source_of(name, weights)));
   }
   copies.run();
+  return own_factors;
 }
 
-Graphs::Recording Graphs::record(const Packed& input, Objective objective, const Pass& pass) {
+Graphs::Recording Graphs::record(const Packed& input, const Objective& objective, const Pass& pass,
+                                 const at::Tensor& factors) {
   const auto own = std::make_shared<Packed>(input);
   const Recorder::Work work = [=, this] {
-    return flattened(piece_gradients(config_, as_leaves(working_), *own, objective, pass, factors_));
+    return flattened(piece_gradients(config_, as_leaves(working_), *own, objective, pass, factors));
   };
-  if (std::exchange(checked_[objective.qa][objective.mlm], true)) return {own, recorder_.record(work)};
+  if (!checked_.insert(objective).second) return {own, recorder_.record(work)};
 
   seed_dropout(device_.place, pass.seed);
   const NamedTensors plain = recorder_.rehearse(work);

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include <set>
+
 #include "core/engine/cuda/runtime.h"
 #include "core/engine/gradients.h"
 
@@ -17,8 +19,8 @@ class Graphs {
   Graphs(EncoderConfig config, const Device& device);
 
   // In fp32, by the names that in_precision() gives. Nothing if the piece is better run in the plain way.
-  std::optional<PieceGradients> gradients(const Weights& weights, std::span<const Sequence> piece, Objective objective,
-                                          const Pass& pass, const at::Tensor& factors);
+  std::optional<PieceGradients> gradients(const Weights& weights, std::span<const Sequence> piece,
+                                          const Objective& objective, const Pass& pass, const at::Tensor& factors);
 
   // Why graphs were given up; empty while they work. Each objective's first graph is checked against a plain run.
   const std::string& failure() const { return failure_; }
@@ -29,16 +31,17 @@ class Graphs {
     Recorder::Work replay;
   };
 
-  void load(const Weights& weights, const at::Tensor& factors);
-  Recording record(const Packed& input, Objective objective, const Pass& pass);
+  // Gives the copy of `factors` that graphs read.
+  at::Tensor load(const Weights& weights, const at::Tensor& factors);
+  Recording record(const Packed& input, const Objective& objective, const Pass& pass, const at::Tensor& factors);
 
   EncoderConfig config_;
   Device device_;
-  Weights working_;  // these two are what every graph reads
-  at::Tensor factors_;
+  Weights working_;                             // these two are what every graph reads
+  std::map<std::int64_t, at::Tensor> factors_;  // by their number
   Recorder recorder_;
-  std::map<std::array<double, 10>, Recording> recordings_;
-  std::array<std::array<bool, 2>, 2> checked_{};  // by objective
+  std::map<std::pair<Objective, std::array<double, 8>>, Recording> recordings_;
+  std::set<Objective> checked_;
   std::string failure_;
 };
 

@@ -4,14 +4,13 @@
 #include "core/analysis/scoring/score.h"
 #include "core/base/interrupt.h"
 #include "core/engine/inference/predictor.h"
-#include "core/experiment/steps/events.h"
 
 namespace outspan {
 
 Evaluator::Evaluator(const TrainJob& job, const Model& model, const Reporter& reporter)
     : job_(job), model_(model), reporter_(reporter) {
   if (job.evaluations.empty()) return;
-  const bool mlm = job.settings.method == Method::mlm;
+  const bool mlm = !facts_of(job.settings.method).answers_questions();
   const WindowShape wanted = mlm ? WindowShape{job.settings.max_length, job.settings.overlap}
                                  : WindowShape{job.predict.max_length, job.predict.overlap};
   const WindowShape shape = fitting_shape(wanted, model, reporter);
@@ -22,23 +21,21 @@ Evaluator::Evaluator(const TrainJob& job, const Model& model, const Reporter& re
 }
 
 Evaluator::Verdict Evaluator::evaluate(Network& network, const Weights& weights, std::int64_t update) const {
-  const bool mlm = job_.settings.method == Method::mlm;
-  Tally all;
-  Tally selecting;
+  const bool answers = facts_of(job_.settings.method).answers_questions();
+  std::vector<Evaluated> all;
+  std::vector<Evaluated> selecting;
   for (std::size_t index = 0; index < windows_.size(); ++index) {
-    const Tally tally = mlm ? fill_masks(network, weights, index, update) : answer(network, weights, index, update);
-    all = {all.sum + tally.sum, all.count + tally.count};
-    if (job_.evaluations[index].selects) selecting = {selecting.sum + tally.sum, selecting.count + tally.count};
+    all.push_back(answers ? answer(network, weights, index, update) : fill_masks(network, weights, index, update));
+    append_event(job_.folder, all.back());
+    if (job_.evaluations[index].selects) selecting.push_back(all.back());
   }
-  Verdict verdict;
-  if (selecting.count > 0) verdict.selection = mlm ? -selecting.mean() : selecting.mean();
-  if (all.count > 0)
-    verdict.summary = mlm ? strf("held-out loss {:.3f}", all.mean()) : strf("F1 {:.1f}", 100 * all.mean());
-  return verdict;
+  std::optional<double> selection = selection_score(pooled(selecting));
+  if (selection && answers) *selection /= 100;  // checkpoints keep the best F1 as a share
+  const Evaluated whole = pooled(all);
+  return {selection, whole.f1 ? strf("F1 {:.1f}", *whole.f1) : whole.metrics.text()};
 }
 
-Evaluator::Tally Evaluator::answer(Network& network, const Weights& weights, std::size_t index,
-                                   std::int64_t update) const {
+Evaluated Evaluator::answer(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const {
   const auto& [key, dataset, selects] = job_.evaluations[index];
   const Predictions predictions = answer_questions(network, weights, dataset, windows_[index], job_.predict, reporter_);
   const Scores scores = score(dataset, predictions);
@@ -50,17 +47,17 @@ Evaluator::Tally Evaluator::answer(Network& network, const Weights& weights, std
   event.decoder = job_.predict.decoder;
   event.predictions = strf("predictions/{}/{}.json", update, key);
   save_predictions(job_.folder / event.predictions, dataset, predictions);
-  append_event(job_.folder, event);
-  return {scores.f1_sum, scores.questions};
+  return event;
 }
 
-Evaluator::Tally Evaluator::fill_masks(Network& network, const Weights& weights, std::size_t index,
-                                       std::int64_t update) const {
+Evaluated Evaluator::fill_masks(Network& network, const Weights& weights, std::size_t index,
+                                std::int64_t update) const {
   const auto& [key, dataset, selects] = job_.evaluations[index];
   const std::span<const Window> windows = windows_[index].all();
   const Weights working = in_precision(weights, network.device.precision);
   constexpr std::size_t block = 32;
-  Tally tally;
+  Evaluated event{update, key, dataset.name, std::ranges::count_if(dataset.questions, &Question::labelled)};
+  double sum = 0;
   for (std::size_t first = 0; first < windows.size(); first += block) {
     throw_if_interrupted();
     reporter_.progress({"Evaluating " + dataset.name, static_cast<std::int64_t>(first), std::ssize(windows)});
@@ -70,14 +67,12 @@ Evaluator::Tally Evaluator::fill_masks(Network& network, const Weights& weights,
     }
     // Every evaluation, of any seed's run, masks the same tokens, so that their losses compare.
     mask_tokens(batch, job_.settings.mask_share, job_.settings.masking, model_.tokenizer, Random(0, "held out", first));
-    network.run(batch, reporter_, [&] { tally.sum += network.mlm_loss(working, batch); });
-    tally.count += count_masked(batch);
+    network.run(batch, reporter_, [&] { sum += network.loss_sum(masked_lm_loss, working, batch); });
+    event.tokens += count_masked(batch);
   }
-  if (!std::isfinite(tally.sum)) throw Diverged("The held-out loss is no longer finite; lower the learning rate.");
-  Evaluated event{update, key, dataset.name, std::ranges::count_if(dataset.questions, &Question::labelled)};
-  if (tally.count > 0) event.mlm_loss = tally.mean();
-  append_event(job_.folder, event);
-  return tally;
+  if (!std::isfinite(sum)) throw Diverged("The held-out loss is no longer finite; lower the learning rate.");
+  if (event.tokens > 0) event.metrics[masked_lm_loss.metric] = sum / static_cast<double>(event.tokens);
+  return event;
 }
 
 }  // namespace outspan

@@ -4,6 +4,7 @@
 
 #include "core/engine/network.h"
 #include "core/experiment/engine.h"
+#include "core/experiment/steps/events.h"
 
 namespace outspan {
 
@@ -19,14 +20,8 @@ class Evaluator {
   Verdict evaluate(Network& network, const Weights& weights, std::int64_t update) const;
 
  private:
-  // A sum of F1 over questions, or of loss over masked tokens.
-  struct Tally {
-    double sum = 0;
-    std::int64_t count = 0;
-    double mean() const { return sum / static_cast<double>(count); }
-  };
-  Tally answer(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const;
-  Tally fill_masks(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const;
+  Evaluated answer(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const;
+  Evaluated fill_masks(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const;
 
   const TrainJob& job_;
   const Model& model_;

@@ -19,18 +19,15 @@ void report_left_out(const Dataset& dataset, const WindowCounts& counts, const R
 }
 
 std::int64_t query_batches(const TrainSettings& settings) {
-  return settings.method == Method::reptile ? 0 : 1;
+  return facts_of(settings.method).feed == Feed::episodes ? 1 : 0;
 }
 
 }  // namespace
 
-bool is_meta(Method method) {
-  return method == Method::fomaml || method == Method::maml || method == Method::reptile;
-}
-
 Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer, WindowShape shape,
                    const TrainSettings& settings, const Reporter& reporter)
-    : settings_(settings), use_(settings.method == Method::mlm ? Windows::Use::passages : Windows::Use::training) {
+    : settings_(settings),
+      use_(facts_of(settings.method).feed == Feed::passages ? Windows::Use::passages : Windows::Use::training) {
   for (std::uint32_t dataset = 0; dataset < data.size(); ++dataset) {
     const Windows& windows = windows_.emplace_back(data[dataset], tokenizer, shape, use_);
     report_left_out(data[dataset], windows.counts(), reporter);
@@ -42,16 +39,22 @@ Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer,
                          : "The training data has no question whose answer is in its passage; choose labelled data.");
   }
   if (settings.order != Order::shuffled) rate_difficulty(tokenizer.size());
-  if (is_meta(settings.method)) make_tasks(data);
+  if (facts_of(settings.method).draws_tasks()) make_tasks(data);
 }
 
 // A window is as hard as its whole passage: the number of its tokens, or their mean surprisal in the training text.
 void Examples::rate_difficulty(std::size_t vocabulary) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, float> passages;
-  const auto passage_of = [&](const Item& item) {
-    return std::pair(item.dataset, windows_[item.dataset][item.window].passage);
+  struct PassagePlace {
+    std::uint32_t dataset;
+    std::uint32_t passage;
+    auto operator<=>(const PassagePlace&) const = default;
   };
-  const auto ids_of = [&](auto passage) { return windows_[passage.first].passage_ids(passage.second); };
+  const auto passage_of = [&](const Item& item) {
+    const Window& window = windows_[item.dataset][item.window];
+    return PassagePlace{item.dataset, window.passage};
+  };
+  const auto ids_of = [&](PassagePlace place) { return windows_[place.dataset].passage_ids(place.passage); };
+  std::map<PassagePlace, float> passages;
   for (const Item& item : items_) passages[passage_of(item)] = 0;
 
   std::vector<double> counts(vocabulary);
@@ -72,8 +75,11 @@ void Examples::rate_difficulty(std::size_t vocabulary) {
 void Examples::make_tasks(const std::vector<Dataset>& data) {
   std::map<std::string, std::map<std::string_view, Family>> families;
   for (const Item& item : items_) {
-    const Question& question = data[item.dataset].questions[windows_[item.dataset][item.window].question];
-    families[data[item.dataset].name][question.source_id.empty() ? question.id : question.source_id].push_back(item);
+    const Dataset& dataset = data[item.dataset];
+    const Window& window = windows_[item.dataset][item.window];
+    const Question& question = dataset.questions[window.question];
+    const std::string& original = question.source_id.empty() ? question.id : question.source_id;
+    families[dataset.name][original].push_back(item);
   }
   for (auto& [name, by_id] : families) {
     if (std::ssize(by_id) <= query_batches(settings_)) {
@@ -88,16 +94,25 @@ void Examples::make_tasks(const std::vector<Dataset>& data) {
   }
 }
 
+std::int64_t Examples::batches_in_draw() const {
+  return facts_of(settings_.method).draws_tasks() ? settings_.inner_steps + query_batches(settings_) : 1;
+}
+
 std::int64_t Examples::draws_in_epoch() const {
-  const std::int64_t batches = is_meta(settings_.method) ? settings_.inner_steps + query_batches(settings_) : 1;
-  return (std::ssize(items_) - 1) / (batches * settings_.batch_size) + 1;
+  const std::int64_t windows_in_draw = batches_in_draw() * settings_.batch_size;
+  return (std::ssize(items_) - 1) / windows_in_draw + 1;
+}
+
+std::int64_t Examples::draws_in_update() const {
+  const std::int64_t tasks = facts_of(settings_.method).draws_tasks() ? settings_.tasks : 1;
+  return settings_.accumulate * tasks;
 }
 
 std::int64_t Examples::total_updates() const {
-  if (settings_.steps) return *settings_.steps;
-  const double draws_in_update = settings_.accumulate * (is_meta(settings_.method) ? settings_.tasks : 1);
+  if (settings_.updates) return *settings_.updates;
+  const double draws = settings_.epochs * static_cast<double>(draws_in_epoch());
   // The small allowance keeps 1.1 epochs of 10 batches from being 12 updates.
-  const double updates = settings_.epochs * static_cast<double>(draws_in_epoch()) / draws_in_update - 1e-9;
+  const double updates = draws / static_cast<double>(draws_in_update()) - 1e-9;
   return std::max<std::int64_t>(1, std::llround(std::ceil(updates)));
 }
 
@@ -107,7 +122,8 @@ Sequence Examples::sequence(const Item& item) const {
 }
 
 Batch Examples::batch(std::int64_t index) {
-  if (const std::int64_t epoch = index / draws_in_epoch(); epoch != ordered_epoch_) {
+  const std::int64_t epoch = index / draws_in_epoch();
+  if (epoch != ordered_epoch_) {
     order_ = items_;
     Random(settings_.seed, "order", epoch).shuffle(order_);
     // A curriculum leaves only equally hard windows shuffled.
@@ -115,10 +131,9 @@ Batch Examples::batch(std::int64_t index) {
     ordered_epoch_ = epoch;
   }
   const std::int64_t first = index % draws_in_epoch() * settings_.batch_size;
+  const std::int64_t end = std::min(first + settings_.batch_size, std::ssize(order_));
   Batch batch;
-  for (std::int64_t i = first; i < std::min(first + settings_.batch_size, std::ssize(order_)); ++i) {
-    batch.push_back(sequence(order_[i]));
-  }
+  for (std::int64_t i = first; i < end; ++i) batch.push_back(sequence(order_[i]));
   return batch;
 }
 
@@ -132,29 +147,44 @@ const Examples::Task& Examples::draw_task(Random& random) const {
   return *task;
 }
 
+// Distinct questions: any of the task's, or in a curriculum a band that moves from its easiest to its hardest.
+std::vector<std::int64_t> Examples::choose_questions(const Task& task, std::int64_t index, Random& random) const {
+  const std::int64_t count = std::min(std::ssize(task), batches_in_draw() * settings_.batch_size);
+  const std::int64_t band = settings_.order == Order::shuffled ? std::ssize(task) : count;
+  const std::int64_t room_to_move = std::ssize(task) - band;
+  const std::int64_t place_in_epoch = index % draws_in_epoch();
+  const std::int64_t last_place = std::max<std::int64_t>(draws_in_epoch() - 1, 1);
+  std::vector<std::int64_t> chosen(band);
+  std::iota(chosen.begin(), chosen.end(), room_to_move * place_in_epoch / last_place);
+  for (std::int64_t i = 0; i < count; ++i) {
+    const std::size_t other = i + random.below(band - i);
+    std::swap(chosen[i], chosen[other]);
+  }
+  chosen.resize(count);
+  return chosen;
+}
+
 Episode Examples::episode(std::int64_t index) const {
   Random random(settings_.seed, "episode", index);
   const Task& task = draw_task(random);
-  const std::int64_t size = settings_.batch_size;
-  const std::int64_t count = std::min(std::ssize(task), (settings_.inner_steps + query_batches(settings_)) * size);
-
-  // Distinct questions: any of the task's, or in a curriculum a band that moves from its easiest to its hardest.
-  std::vector<std::int64_t> chosen(settings_.order == Order::shuffled ? task.size() : count);
-  const std::int64_t slack = std::ssize(task) - std::ssize(chosen);
-  std::iota(chosen.begin(), chosen.end(), slack * (index % draws_in_epoch()) / std::max(draws_in_epoch() - 1, 1L));
-  for (std::int64_t i = 0; i < count; ++i) std::swap(chosen[i], chosen[i + random.below(chosen.size() - i)]);
-  const auto draw = [&](std::int64_t i) {
-    const Family& family = task[chosen[i]];
+  const std::vector<std::int64_t> questions = choose_questions(task, index, random);
+  const auto any_window_of = [&](std::int64_t question) {
+    const Family& family = task[question];
     return sequence(family[random.below(family.size())]);
   };
 
+  const std::size_t batch_size = settings_.batch_size;
+  const std::size_t query_size = query_batches(settings_) * std::min(batch_size, questions.size() / 2);
+  const std::span<const std::int64_t> query = std::span(questions).first(query_size);
+  const std::span<const std::int64_t> support = std::span(questions).subspan(query_size);
   Episode episode{std::vector<Batch>(settings_.inner_steps)};
-  const std::int64_t queries = query_batches(settings_) * std::min(size, count / 2);
-  for (std::int64_t i = 0; i < queries; ++i) episode.query.push_back(draw(i));
-  const std::int64_t supports = count - queries;
-  std::int64_t next = 0;
+  for (const std::int64_t question : query) episode.query.push_back(any_window_of(question));
+  // A small task's support questions come round again in later inner steps.
+  std::size_t taken = 0;
   for (Batch& batch : episode.support) {
-    while (std::ssize(batch) < std::min(size, supports)) batch.push_back(draw(queries + next++ % supports));
+    for (; batch.size() < std::min(batch_size, support.size()); ++taken) {
+      batch.push_back(any_window_of(support[taken % support.size()]));
+    }
   }
   return episode;
 }

@@ -11,10 +11,8 @@ namespace outspan {
 // One meta-learning task. No question of `query`, nor an augmented copy of one, is in `support`.
 struct Episode {
   std::vector<Batch> support;  // one for each inner step
-  Batch query;                 // empty for Reptile
+  Batch query;                 // empty for Feed::support
 };
-
-bool is_meta(Method method);
 
 // The training windows of several datasets, and the order in which a run meets them. Every draw depends only on the
 // seed and its own index, so a resumed run needs no state from here.
@@ -25,6 +23,7 @@ class Examples {
            const TrainSettings& settings, const Reporter& reporter);
 
   std::int64_t total_updates() const;
+  std::int64_t draws_in_update() const;  // batches, or episodes
   // The run's batches count from 0, through all its epochs. An epoch's last one may be short.
   Batch batch(std::int64_t index);
   Episode episode(std::int64_t index) const;
@@ -41,7 +40,9 @@ class Examples {
   void rate_difficulty(std::size_t vocabulary);
   void make_tasks(const std::vector<Dataset>& data);
   const Task& draw_task(Random& random) const;
-  std::int64_t draws_in_epoch() const;  // batches, or episodes
+  std::int64_t draws_in_epoch() const;
+  std::int64_t batches_in_draw() const;
+  std::vector<std::int64_t> choose_questions(const Task& task, std::int64_t index, Random& random) const;
   Sequence sequence(const Item& item) const;
 
   TrainSettings settings_;

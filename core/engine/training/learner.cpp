@@ -13,10 +13,6 @@ at::Tensor fetch(const at::Tensor& number) {
   return number.to(at::kCPU, at::kFloat, /*non_blocking=*/true, /*copy=*/true);
 }
 
-at::Tensor fetch_mean(const std::vector<at::Tensor>& losses) {
-  return losses.empty() ? at::Tensor() : fetch(at::stack(losses).mean());
-}
-
 std::optional<double> value_of(const at::Tensor& number) {
   return number.defined() ? std::optional(number.item<double>()) : std::nullopt;
 }
@@ -25,12 +21,12 @@ std::optional<double> value_of(const at::Tensor& number) {
 
 Model model_for_training(const std::string& name, const TrainSettings& settings, const Reporter& reporter) {
   Model model = load_model(name, reporter);
-  const Objective heads = heads_of(settings.method);
-  if (heads.qa && !model.has(Part::qa_head)) {
+  const MethodFacts& method = facts_of(settings.method);
+  if (method.trains(TaskHead::span) && !model.has(Part::qa_head)) {
     add_head(model, Part::qa_head, settings.seed);
     reporter.note(strf("{} has no question-answering head, so a new one is trained.", name));
   }
-  if (!heads.mlm) {
+  if (!method.trains(TaskHead::masked_lm)) {
     remove_head(model, Part::mlm_head);  // it would no longer suit the encoder
   } else if (model.has(Part::mlm_head)) {
     if (!settings.mlm_head.empty()) reporter.note(strf("{} keeps its own masked-LM head.", name));
@@ -56,8 +52,9 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
       optimizer(model.weights = moved_to(model.weights, device.place)),
       runs_ahead(device.place.is_cuda()) {
   if (network.device.precision == at::kHalf) network.loss_scale = scaler_.emplace(device.place).scale;
-  if (settings.method == Method::reptile && settings.inner_steps == 1) {
-    reporter.warn("With one inner step, Reptile is ordinary training; set inner_steps to 2 or more.");
+  if (facts_of(settings.method).feed == Feed::support && settings.inner_steps == 1) {
+    reporter.warn(
+        strf("With one inner step, {} is ordinary training; set inner_steps to 2 or more.", name_of(settings.method)));
   }
 }
 
@@ -71,17 +68,16 @@ std::optional<Updated> Learner::learn(std::int64_t update) {
 
 Learner::Queued Learner::queue(std::int64_t update) {
   const std::int64_t total = examples.total_updates();
-  const UpdateGradient step =
-      update_gradient(network, model.weights, examples, update, settings, model.tokenizer, reporter);
-  const auto overflowed = scaler_ ? std::optional(scaler_->adapt_to(step.gradient)) : std::nullopt;
-  if (settings.clip) clip_gradient(step.gradient, *settings.clip);
+  const auto [gradient, losses, tokens_read] = update_gradient(network, model, examples, update, settings, reporter);
+  const auto overflowed = scaler_ ? std::optional(scaler_->adapt_to(gradient)) : std::nullopt;
+  if (settings.clip) clip_gradient(gradient, *settings.clip);
   const double rate = learning_rate(settings, update, total);
-  optimizer.step(model.weights, step.gradient, rate, settings.weight_decay, overflowed);
+  optimizer.update(model.weights, gradient, rate, settings.weight_decay, overflowed);
 
-  Queued queued{{.update = update + 1, .total = total, .lr = rate},
-                step.tokens,
-                fetch_mean(step.qa_losses),
-                fetch_mean(step.mlm_losses)};
+  Queued queued{{.update = update + 1, .total = total, .lr = rate}, tokens_read};
+  for (const std::string& metric : facts_of(settings.method).metrics) {
+    if (losses.contains(metric)) queued.losses[metric] = fetch(losses.at(metric));
+  }
   if (scaler_ && overflowed) {
     queued.skipped = fetch(*overflowed);
     queued.loss_scale = fetch(scaler_->scale);
@@ -101,12 +97,11 @@ std::optional<Updated> Learner::finish() {
   if (skipped) {
     reporter.note(strf("Update {} overflowed fp16, so it is skipped and the loss scale is halved.", event.update));
   } else {
-    event.qa_loss = value_of(queued->qa_loss);
-    event.mlm_loss = value_of(queued->mlm_loss);
+    for (const auto& [metric, loss] : queued->losses) event.metrics[metric] = loss.item<double>();
   }
   // An overflow without any scaling is the model's own.
-  if (skipped ? value_of(queued->loss_scale) < 1
-              : !std::isfinite(event.qa_loss.value_or(0) + event.mlm_loss.value_or(0))) {
+  const bool diverged = skipped ? value_of(queued->loss_scale) < 1 : !std::isfinite(event.metrics.sum());
+  if (diverged) {
     throw Diverged(
         strf("The loss stopped being finite at update {}; lower the learning rate, or set clip.", event.update));
   }

@@ -3,8 +3,8 @@
 #include <c10/core/Event.h>
 
 #include "core/base/clock.h"
-#include "core/engine/methods/methods.h"
 #include "core/engine/training/optimizer.h"
+#include "core/engine/training/update.h"
 #include "core/experiment/steps/events.h"
 
 namespace outspan {
@@ -39,7 +39,8 @@ struct Learner {
   struct Queued {
     Updated event;
     std::int64_t tokens = 0;
-    at::Tensor qa_loss, mlm_loss, skipped, loss_scale;
+    Losses losses;
+    at::Tensor skipped, loss_scale;
     std::optional<c10::Event> ended;
   };
 

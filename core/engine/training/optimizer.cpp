@@ -29,8 +29,8 @@ AdamW::AdamW(const Weights& weights) {
   }
 }
 
-void AdamW::step(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
-                 const std::optional<at::Tensor>& skip) {
+void AdamW::update(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
+                   const std::optional<at::Tensor>& skip) {
   for (const bool matrices : {true, false}) {
     const auto group = [&](const Weights& tensors) {
       std::vector<at::Tensor> list;

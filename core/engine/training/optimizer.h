@@ -16,8 +16,8 @@ struct AdamW {
   explicit AdamW(const Weights& weights);
 
   // Only matrices decay, not biases and norms. Nothing changes if `skip`, a scalar on the device, is 1.
-  void step(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
-            const std::optional<at::Tensor>& skip = {});
+  void update(const Weights& weights, const Weights& gradient, double rate, double weight_decay,
+              const std::optional<at::Tensor>& skip = {});
 
   Weights means;
   Weights squares;

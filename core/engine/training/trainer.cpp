@@ -67,8 +67,7 @@ class Trainer {
   void log(const std::optional<Updated>& event) {
     if (!event) return;
     append_event(job_.folder, *event);
-    detail_ = strf("loss {:.3f}, {:.0f} tokens/s", event->qa_loss.value_or(0) + event->mlm_loss.value_or(0),
-                   event->tokens_per_s);
+    detail_ = strf("loss {:.3f}, {:.0f} tokens/s", event->metrics.sum(), event->tokens_per_s);
   }
 
   void evaluate() {

@@ -120,9 +120,11 @@ void check_variants(const Node& node, const Stage& stage, const std::vector<Vari
   if (variants.size() > 1 && stage.selection == Selection::none) {
     node.at("select").fail("a sweep has to choose among its trials; use carved or reported.");
   }
-  const auto mlm = std::ranges::count(variants, Method::mlm, [](const Variant& v) { return v.settings.method; });
-  if (mlm > 0 && mlm < std::ssize(variants)) {
-    node.at("method").fail("mlm is chosen by loss and the other methods by F1; give it a model of its own.");
+  const auto answers = [](const Variant& variant) { return facts_of(variant.settings.method).answers_questions(); };
+  const auto by_loss = std::ranges::find_if_not(variants, answers);
+  if (by_loss != variants.end() && std::ranges::any_of(variants, answers)) {
+    node.at("method").fail(strf("{} is chosen by loss and the other methods by F1; give it a model of its own.",
+                                name_of(by_loss->settings.method)));
   }
   if (stage.search == Search::halving && variants.size() == 2) {
     node.at("search").fail("halving needs at least three trials to save half the work; add one, or use grid.");

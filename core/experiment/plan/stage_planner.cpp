@@ -24,7 +24,7 @@ struct Task {
   const std::vector<Variant>& variants;
   std::uint64_t seed;
 
-  bool masked_lm() const { return variants.front().settings.method == Method::mlm; }
+  bool masked_lm() const { return !facts_of(variants.front().settings.method).answers_questions(); }
   double held_out() const { return stage.selection == Selection::carved ? stage.carve : 0; }
   std::string name() const { return dataset.empty() ? model.name : strf("{} on {}", model.name, dataset); }
 };
@@ -113,8 +113,8 @@ TrainSpec train_spec(const Graph& graph, const Task& task, const Variant& varian
                  graph.experiment().predict,
                  contents_if_folder(variant.settings.mlm_head)};
   spec.settings.seed = task.seed;
-  if (auto& steps = spec.settings.steps)
-    *steps = std::llround(std::max(1.0, static_cast<double>(*steps) * graph.experiment().scale));
+  if (auto& updates = spec.settings.updates)
+    *updates = std::llround(std::max(1.0, static_cast<double>(*updates) * graph.experiment().scale));
   return spec;
 }
 
@@ -122,10 +122,10 @@ TrainSpec train_spec(const Graph& graph, const Task& task, const Variant& varian
 void estimate(const TrainSettings& settings, const Inputs& inputs, double share, PlannedStep& step) {
   const double batch = settings.batch_size * settings.accumulate;
   const auto questions = static_cast<double>(inputs.size.questions);
-  const double updates = settings.steps ? static_cast<double>(*settings.steps) : settings.epochs * questions / batch;
+  const double updates =
+      settings.updates ? static_cast<double>(*settings.updates) : settings.epochs * questions / batch;
   const double tokens = updates * batch * static_cast<double>(inputs.size.tokens) / questions;
-  // Second-order MAML differentiates its inner step again.
-  step.train_tokens += std::llround(share * tokens * (settings.method == Method::maml ? 3 : 1));
+  step.train_tokens += std::llround(share * tokens * facts_of(settings.method).cost);
   const double evaluations = settings.eval_every ? std::ceil(updates / static_cast<double>(*settings.eval_every)) : 5;
   for (const Questions& watched : inputs.watched) {
     step.predict_tokens += std::llround(share * evaluations * static_cast<double>(watched.facts.tokens));

@@ -11,14 +11,7 @@ namespace outspan {
 namespace {
 
 double pooled_score(const std::vector<Evaluated>& evaluations) {
-  double sum = 0;
-  double weight = 0;
-  for (const Evaluated& evaluated : evaluations) {
-    const double questions = evaluated.f1 ? static_cast<double>(evaluated.questions) : 1;
-    sum += questions * (evaluated.f1 ? *evaluated.f1 : -evaluated.mlm_loss.value_or(0));
-    weight += questions;
-  }
-  return sum / weight;
+  return selection_score(pooled(evaluations)).value_or(0);
 }
 
 // A trial's best score so far on the selection data; nothing if it diverged.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,6 +15,16 @@
 
 namespace outspan {
 
+// Values by the names in all_metrics(). In a log's line, each is a key of its own.
+struct Metrics : std::map<std::string, double> {
+  using map::map;
+
+  std::optional<double> value(const std::string& name) const;
+  double sum() const;
+  // "QA loss 1.2345, MLM loss 2.3456".
+  std::string text() const;
+};
+
 // Work begins or resumes. Updates and evaluations already logged after `update` were lost with their weights and
 // will be logged again, so a reader drops them.
 struct Started {
@@ -23,8 +35,7 @@ struct Started {
 struct Updated {
   std::int64_t update = 0;  // counts from 1
   std::int64_t total = 0;
-  std::optional<double> qa_loss;
-  std::optional<double> mlm_loss;
+  Metrics metrics;  // none if the update was skipped
   double lr = 0;
   double tokens_per_s = 0;
   std::int64_t memory = 0;  // bytes in use on the device
@@ -37,10 +48,17 @@ struct Evaluated {
   std::int64_t questions = 0;  // that have labels
   std::optional<double> em;    // absent without labels, and for masked LM alone
   std::optional<double> f1;
-  std::optional<double> mlm_loss;
+  Metrics metrics;  // held-out losses
   Decoder decoder = Decoder::standard;
   std::string predictions;  // a file, relative to the log's folder; empty for masked LM alone
+  std::int64_t tokens = 0;  // that `metrics` are means over; 0 in a log that does not say
 };
+
+// Several datasets' evaluations as one: EM and F1 over all their questions, and losses over all their tokens.
+Evaluated pooled(std::span<const Evaluated> evaluations);
+
+// What chooses weights and settings, higher being better: F1, or else minus the held-out loss.
+std::optional<double> selection_score(const Evaluated& evaluation);
 
 struct Progressed {
   std::string activity;
@@ -61,6 +79,10 @@ struct Stopped {
 };
 
 using Event = std::variant<Started, Updated, Evaluated, Progressed, Noted, Stopped>;
+
+// One line of a log, without its line end, and the reverse. A line that is damaged, or of an unknown type, is no event.
+std::string event_line(const Event& event);
+std::optional<Event> parse_event(const std::string& line);
 
 Path event_log(const Path& folder);
 

@@ -31,7 +31,7 @@ TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& co
                .settings = spec.settings,
                .predict = spec.predict,
                .folder = folder,
-               .evaluate_start = spec.settings.method == Method::mlm};
+               .evaluate_start = !facts_of(spec.settings.method).answers_questions()};
   for (const TrainingData& data : spec.data) job.data.push_back(assemble(data, context.steps));
   for (const Watch& watch : spec.watch) {
     job.evaluations.push_back({watch.data, load_questions(context.steps, watch.data), watch.selects});

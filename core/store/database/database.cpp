@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "core/base/error.h"
-#include "core/store/workspace.h"
 
 namespace outspan {
 namespace {
@@ -42,24 +41,32 @@ bool writable(const Path& path) {
   throw Error(strf("{} cannot be used ({}); {}.", file.string(), error.what(), remedy));
 }
 
-// False for a database that is still empty.
-bool has_tables(SQLite::Database& db, const Path& file) {
-  const int format = db.execAndGet("PRAGMA user_version").getInt();
+// 0 for a database that is still empty.
+std::size_t format_of(SQLite::Database& db, const Path& file, std::size_t newest) {
   if (db.execAndGet("PRAGMA application_id").getInt() != application_id) {
-    if (db.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return false;
+    if (db.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0) return 0;
     throw InputError(strf("{} belongs to another program; choose another folder.", file.string()));
   }
-  if (format > Workspace::format) {
+  const std::size_t format = db.execAndGet("PRAGMA user_version").getUInt();
+  if (format > newest) {
     throw InputError(strf("{} is a workspace of format {}, and this Outspan reads format {}; install a newer Outspan.",
-                          file.parent_path().string(), format, Workspace::format));
+                          file.parent_path().string(), format, newest));
   }
-  return true;
+  return format;
+}
+
+// Through SQLite, because closing the file after copying it would drop this process's locks on it.
+void back_up(const Path& file, std::size_t format) {
+  SQLite::Database original(file.string(), SQLite::OPEN_READONLY, patience_ms);
+  SQLite::Database copy(strf("{}.format-{}", file.string(), format), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  const int status = SQLite::Backup(copy, original).executeStep();
+  if (status != SQLITE_DONE) throw SQLite::Exception("its backup could not be written", status);
 }
 
 }  // namespace
 
 // The default rollback journal stays, because WAL works on one host only and clusters share workspaces over NFS.
-Database::Database(Path file) : file_(std::move(file)) {
+Database::Database(Path file, std::span<const char* const> migrations) : file_(std::move(file)) {
   const bool exists = fs::exists(file_);
   read_only_ = !writable(file_.parent_path()) || (exists && !writable(file_));
   try {
@@ -69,20 +76,26 @@ Database::Database(Path file) : file_(std::move(file)) {
     if (read_only_ && exists) {
       SQLite::Database original(file_.string(), SQLite::OPEN_READONLY, patience_ms);
       const SQLite::Transaction steady(original);
-      if (has_tables(original, file_)) SQLite::Backup(*connection_, original).executeStep();
+      if (format_of(original, file_, migrations.size()) > 0) SQLite::Backup(*connection_, original).executeStep();
     }
     connection_->exec("PRAGMA foreign_keys = ON");
   } catch (const SQLite::Exception& error) {
     explain(error, file_);
   }
-  bool ready = false;
-  read([&](SQLite::Database& db) { ready = has_tables(db, file_); });
-  if (ready) return;
-  write_index([&](SQLite::Database& db) {
-    if (has_tables(db, file_)) return;  // another process was quicker
-    db.exec(schema);
-    db.exec(strf("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, Workspace::format));
-  });
+  migrate(migrations);
+}
+
+void Database::migrate(std::span<const char* const> migrations) {
+  std::size_t first_format = 0;
+  read([&](SQLite::Database& db) { first_format = format_of(db, file_, migrations.size()); });
+  for (std::size_t format = first_format; format < migrations.size(); ++format) {
+    write_index([&](SQLite::Database& db) {
+      if (format_of(db, file_, migrations.size()) > format) return;  // another process was quicker
+      if (format > 0 && format == first_format && !read_only_) back_up(file_, format);
+      db.exec(migrations[format]);
+      db.exec(strf("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format + 1));
+    });
+  }
 }
 
 void Database::read(const Work& work) {

@@ -7,8 +7,9 @@
 #include <mutex>
 
 #include "core/base/files.h"
+#include "core/store/database/migrations.h"
 
-// Only the .cpp files of core/store include this. The tables are in schema.cpp.
+// Only the .cpp files of core/store include this. The tables are in migrations.cpp.
 
 namespace outspan {
 
@@ -18,7 +19,8 @@ class Database {
  public:
   using Work = std::function<void(SQLite::Database&)>;
 
-  explicit Database(Path file);
+  // Brings an older format up to date, after saving a backup beside it. A read-only one is migrated in a private copy.
+  explicit Database(Path file, std::span<const char* const> migrations = workspace_migrations());
 
   void read(const Work& work);
   // For what the user made. Refused in a read-only workspace.
@@ -30,6 +32,7 @@ class Database {
   void require_writable() const;
 
  private:
+  void migrate(std::span<const char* const> migrations);
   void transact(SQLite::TransactionBehavior behavior, const Work& work);
 
   Path file_;
@@ -37,8 +40,5 @@ class Database {
   std::mutex mutex_;
   std::unique_ptr<SQLite::Database> connection_;
 };
-
-// The statements that make the tables of Workspace::format.
-extern const char* const schema;
 
 }  // namespace outspan

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/json.h"
 #include "core/store/database/sql.h"
 #include "core/store/runs/curves.h"
 
@@ -11,17 +12,11 @@ namespace {
 // Others wait while a transaction lasts, so a large backlog is written in parts.
 constexpr std::size_t events_per_transaction = 20'000;
 
-constexpr std::string_view evaluations_sql = R"(
-    SELECT step, data, dataset, questions, em, f1, mlm_loss, decoder, predictions FROM evaluations
-    WHERE log = (SELECT id FROM logs WHERE name = ?) ORDER BY )";
+constexpr std::string_view evaluations_sql =
+    "SELECT event FROM evaluations WHERE log = (SELECT id FROM logs WHERE name = ?) ORDER BY ";
 
 Evaluated read_evaluation(SQLite::Statement& row) {
-  Evaluated point;
-  std::string decoder;
-  read_row(row, point.update, point.data, point.dataset, point.questions, point.em, point.f1, point.mlm_loss, decoder,
-           point.predictions);
-  point.decoder = named<Decoder>(decoder);
-  return point;
+  return std::get<Evaluated>(parse_event(row.getColumn(0).getString()).value());
 }
 
 std::int64_t log_size(const Path& folder) {
@@ -41,8 +36,8 @@ class LogWriter {
  public:
   explicit LogWriter(SQLite::Database& db)
       : db_(db),
-        add_update_(db, "REPLACE INTO updates VALUES (?, ?, ?, ?, ?, ?, ?, ?)"),
-        add_evaluation_(db, "REPLACE INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {}
+        add_update_(db, "REPLACE INTO updates VALUES (?, ?, ?, ?, ?, ?, ?)"),
+        add_evaluation_(db, "REPLACE INTO evaluations VALUES (?, ?, ?, ?)") {}
 
   void write(const Path& folder, Backlog& backlog) {
     open(backlog.log);
@@ -73,19 +68,16 @@ class LogWriter {
   }
 
   void apply(const Started& event) {
-    execute(db_, "DELETE FROM updates WHERE log = ? AND step > ?", id_, event.update);
-    execute(db_, "DELETE FROM evaluations WHERE log = ? AND step > ?", id_, event.update);
+    execute(db_, "DELETE FROM updates WHERE log = ? AND number > ?", id_, event.update);
+    execute(db_, "DELETE FROM evaluations WHERE log = ? AND number > ?", id_, event.update);
     row_.device = event.device;
     row_.failure.clear();
   }
-  void apply(const Updated& e) {
-    with(add_update_, id_, e.update, e.total, e.qa_loss, e.mlm_loss, e.lr, e.tokens_per_s, e.memory).exec();
+  void apply(const Updated& event) {
+    const std::string metrics = Json(event.metrics).dump();
+    with(add_update_, id_, event.update, event.total, metrics, event.lr, event.tokens_per_s, event.memory).exec();
   }
-  void apply(const Evaluated& e) {
-    with(add_evaluation_, id_, e.update, e.data, e.dataset, e.questions, e.em, e.f1, e.mlm_loss, name_of(e.decoder),
-         e.predictions)
-        .exec();
-  }
+  void apply(const Evaluated& event) { with(add_evaluation_, id_, event.update, event.data, event_line(event)).exec(); }
   void apply(const Progressed& event) { row_.progress = event; }
   void apply(const Noted& /*event*/) {}
   void apply(const Stopped& event) {
@@ -157,12 +149,12 @@ void Index::load(const Names& logs) {
   workspace_.database().read([&](SQLite::Database& db) {
     SQLite::Statement query(db, R"(
         SELECT bytes_read, seconds, device, failure, activity, done, logs.total, seconds_left,
-               last.step, last.total, last.memory,
-               (SELECT avg(tokens_per_s) FROM updates WHERE log = logs.id AND step > last.step - 20)
+               last.number, last.total, last.memory,
+               (SELECT avg(tokens_per_s) FROM updates WHERE log = logs.id AND number > last.number - 20)
         FROM logs LEFT JOIN updates AS last
-          ON last.log = logs.id AND last.step = (SELECT max(step) FROM updates WHERE log = logs.id)
+          ON last.log = logs.id AND last.number = (SELECT max(number) FROM updates WHERE log = logs.id)
         WHERE name = ?)");
-    SQLite::Statement score(db, strf("{} step DESC LIMIT 1", evaluations_sql));
+    SQLite::Statement score(db, strf("{} number DESC LIMIT 1", evaluations_sql));
     for (const std::string& log : logs) {
       LogSummary& row = summaries_[log] = {};
       if (!with(query, log).executeStep()) continue;
@@ -178,11 +170,14 @@ std::vector<Updated> updates_of(const Workspace& workspace, const std::string& l
   std::vector<Updated> points;
   workspace.database().read([&](SQLite::Database& db) {
     SQLite::Statement query(db, R"(
-        SELECT step, total, qa_loss, mlm_loss, lr, tokens_per_s, memory FROM updates
-        WHERE log = (SELECT id FROM logs WHERE name = ?) ORDER BY step)");
+        SELECT number, total, metrics, lr, tokens_per_s, memory FROM updates
+        WHERE log = (SELECT id FROM logs WHERE name = ?) ORDER BY number)");
     for (with(query, log); query.executeStep();) {
-      Updated& p = points.emplace_back();
-      read_row(query, p.update, p.total, p.qa_loss, p.mlm_loss, p.lr, p.tokens_per_s, p.memory);
+      Updated& point = points.emplace_back();
+      std::string metrics;
+      read_row(query, point.update, point.total, metrics, point.lr, point.tokens_per_s, point.memory);
+      const Json values = Json::parse(metrics);
+      for (const auto& [name, value] : values.items()) point.metrics[name] = value.get<double>();
     }
   });
   return points;
@@ -191,7 +186,7 @@ std::vector<Updated> updates_of(const Workspace& workspace, const std::string& l
 std::vector<Evaluated> evaluations_of(const Workspace& workspace, const std::string& log) {
   std::vector<Evaluated> points;
   workspace.database().read([&](SQLite::Database& db) {
-    SQLite::Statement query(db, strf("{} step, data", evaluations_sql));
+    SQLite::Statement query(db, strf("{} number, data", evaluations_sql));
     for (with(query, log); query.executeStep();) points.push_back(read_evaluation(query));
   });
   return points;

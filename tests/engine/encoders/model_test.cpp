@@ -141,14 +141,14 @@ class ModelTest : public QObject {
     copy.drop_tensors("vocab_");
     const at::Tensor lent = load_model(tiny_bert()).weights.at("mlm.dense.weight");
     Transcript said;
-    const Model fresh = model_for_training(copy.path(), {.method = Method::mlm}, said.reporter);
+    const Model fresh = model_for_training(copy.path(), {.method = named<Method>("mlm")}, said.reporter);
     VERIFY_CONTAINS(said.notes, "no masked-LM head, so a new one is trained");
     VERIFY_BELOW(std::abs(fresh.weights.at("mlm.dense.weight").std().item<double>() - 0.02), 0.002);
     const Model borrower =
-        model_for_training(copy.path(), {.method = Method::mlm, .mlm_head = tiny_bert()}, said.reporter);
+        model_for_training(copy.path(), {.method = named<Method>("mlm"), .mlm_head = tiny_bert()}, said.reporter);
     VERIFY_CONTAINS(said.notes, "so that of " + tiny_bert() + " is used");
     QCOMPARE(largest_difference(borrower.weights.at("mlm.dense.weight"), lent), 0);
-    const TrainSettings from_itself{.method = Method::mlm, .mlm_head = copy.path()};
+    const TrainSettings from_itself{.method = named<Method>("mlm"), .mlm_head = copy.path()};
     VERIFY_CONTAINS(error_of([&] { model_for_training(copy.path(), from_itself, {}); }), "no masked-LM head to lend");
   }
 

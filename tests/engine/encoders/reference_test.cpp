@@ -3,7 +3,7 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include "core/engine/kernels/linear.h"
-#include "core/engine/methods/methods.h"
+#include "core/engine/methods/table.h"
 #include "core/experiment/steps/events.h"
 #include "tests/engine/engine_support.h"
 
@@ -76,8 +76,8 @@ class ReferenceTest : public QObject {
       for (const int piece_tokens : {10'000, 100, 1}) {
         it.network.piece_tokens = piece_tokens;
         Weights gradient;
-        const Losses losses = it.network.add_gradient(it.model.weights, it.batch, {}, {kernels}, 1, gradient);
-        VERIFY_BELOW(largest_difference(losses.qa, it.expected.at("qa_loss")), 1e-4);
+        const Losses losses = it.network.add_gradient(it.model.weights, it.batch, {&span_loss}, {kernels}, 1, gradient);
+        VERIFY_BELOW(largest_difference(losses.at("qa_loss"), it.expected.at("qa_loss")), 1e-4);
         VERIFY_BELOW(largest_difference(gradient, it.gradient("qa/")), 1e-4);
       }
     }
@@ -93,16 +93,16 @@ class ReferenceTest : public QObject {
     }
     it.network.piece_tokens = 100;
     Weights gradient;
-    const Losses losses = it.network.add_gradient(it.model.weights, it.batch, {false, true}, {}, 1, gradient);
-    VERIFY_BELOW(largest_difference(losses.mlm, it.expected.at("mlm_loss")), 1e-4);
+    const Losses losses = it.network.add_gradient(it.model.weights, it.batch, {&masked_lm_loss}, {}, 1, gradient);
+    VERIFY_BELOW(largest_difference(losses.at("mlm_loss"), it.expected.at("mlm_loss")), 1e-4);
     VERIFY_BELOW(largest_difference(gradient, it.gradient("mlm/", Part::mlm_head)), 1e-4);
-    const double held_out = it.network.mlm_loss(it.model.weights, it.batch) / count_masked(it.batch);
-    VERIFY_BELOW(std::abs(held_out - losses.mlm.item<double>()), 1e-4);
+    const double held_out = it.network.loss_sum(masked_lm_loss, it.model.weights, it.batch) / count_masked(it.batch);
+    VERIFY_BELOW(std::abs(held_out - losses.at("mlm_loss").item<double>()), 1e-4);
 
     // MLM-QA's gradient is that of the summed losses, both on the masked input.
     Weights summed;
-    it.network.add_gradient(it.model.weights, it.batch, {true, true}, {}, 1, summed);
-    it.network.add_gradient(it.model.weights, it.batch, {true, false}, {}, 1, gradient);
+    it.network.add_gradient(it.model.weights, it.batch, {&span_loss, &masked_lm_loss}, {}, 1, summed);
+    it.network.add_gradient(it.model.weights, it.batch, {&span_loss}, {}, 1, gradient);
     VERIFY_BELOW(largest_difference(summed, gradient), 1e-4);
   }
 
@@ -114,12 +114,12 @@ class ReferenceTest : public QObject {
       TrainJob job = tiny_job(folder.path());
       job.model = it.model.folder;
       settings.lr = 1e-3;
-      settings.steps = 10;
+      settings.updates = 10;
       settings.dropout = 0;
       job.settings = settings;
       make_engine("cpu")->train(job, {});
       std::vector<double> losses;
-      for (const Updated& update : read_history(job.folder).updates) losses.push_back(*update.qa_loss);
+      for (const Updated& update : read_history(job.folder).updates) losses.push_back(*update.metrics.value("qa_loss"));
       return largest_difference(at::tensor(losses, at::kDouble), it.expected.at(key));
     };
     VERIFY_BELOW(error({}, "losses"), 1e-4);
@@ -133,7 +133,7 @@ class ReferenceTest : public QObject {
     const Reference it(name);
     const Network network(it.model.config, {at::kCPU, at::kBFloat16, true});
     Weights gradient;
-    network.add_gradient(it.model.weights, it.batch, {}, {}, 1, gradient);
+    network.add_gradient(it.model.weights, it.batch, {&span_loss}, {}, 1, gradient);
     VERIFY_BELOW(relative_error(gradient, it.gradient("qa/")), 0.03);
     QVERIFY(relative_error(gradient, it.gradient("qa/")) > 1e-4);
   }
@@ -141,10 +141,11 @@ class ReferenceTest : public QObject {
   void firstOrderMamlAndReptileAgreeWithPyTorch() {
     QFETCH_GLOBAL(QString, name);
     const Reference it(name);
-    for (const Method method : {Method::fomaml, Method::reptile}) {
+    for (const Method method : {named<Method>("fomaml"), named<Method>("reptile")}) {
       Weights gradient;
-      add_meta_gradient(it.network, it.model.weights, it.episode(), {.method = method, .inner_lr = 0.05}, {}, 1,
-                        gradient);
+      const TrainSettings settings{.method = method, .inner_lr = 0.05};
+      gradient_function(method)(
+          {it.network, it.model.weights, it.model.tokenizer, settings, 0, {}, 1, {}, it.episode()}, gradient);
       VERIFY_BELOW(largest_difference(gradient, it.gradient(name_of(method) + "/")), 1e-4);
     }
   }
@@ -160,12 +161,13 @@ class ReferenceTest : public QObject {
     const Pass pass{Kernels::fused, it.model.config.dropout, 7};  // with dropout, whose masks the seed fixes
     const auto loss_at = [&](const Weights& point, Method method, Weights& gradient) {
       const TrainSettings settings{.method = method, .inner_lr = 0.05};
-      return add_meta_gradient(network, point, it.episode(), settings, pass, 1, gradient).item<double>();
+      const Draw draw{network, point, it.model.tokenizer, settings, 0, pass, 1, {}, it.episode()};
+      return gradient_function(method)(draw, gradient).at("qa_loss").item<double>();
     };
     Weights second;
     Weights first;
-    loss_at(weights, Method::maml, second);
-    loss_at(weights, Method::fomaml, first);
+    loss_at(weights, named<Method>("maml"), second);
+    loss_at(weights, named<Method>("fomaml"), first);
     QVERIFY(relative_error(first, second) > 0.1);
 
     at::manual_seed(1);
@@ -182,7 +184,8 @@ class ReferenceTest : public QObject {
       }
       Weights unused;
       const double measured =
-          (loss_at(ahead, Method::fomaml, unused) - loss_at(behind, Method::fomaml, unused)) / (2 * step);
+          (loss_at(ahead, named<Method>("fomaml"), unused) - loss_at(behind, named<Method>("fomaml"), unused)) /
+          (2 * step);
       VERIFY_BELOW(std::abs(measured - derivative) / std::abs(derivative), 1e-5);
     }
   }
@@ -192,7 +195,8 @@ class ReferenceTest : public QObject {
     const Reference it(name);
     const auto gradient_with = [&](Kernels kernels, std::uint64_t seed) {
       Weights gradient;
-      it.network.add_gradient(it.model.weights, it.batch, {}, {kernels, it.model.config.dropout, seed}, 1, gradient);
+      it.network.add_gradient(it.model.weights, it.batch, {&span_loss}, {kernels, it.model.config.dropout, seed}, 1,
+                              gradient);
       return gradient;
     };
     VERIFY_BELOW(largest_difference(gradient_with(Kernels::fused, 1), gradient_with(Kernels::plain, 1)), 1e-4);

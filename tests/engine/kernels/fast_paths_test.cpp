@@ -30,13 +30,13 @@ struct Run {
 };
 
 TrainSettings six_updates(Method method) {
-  return {.method = method, .lr = 1e-3, .steps = 6, .batch_size = 2, .dropout = 0};
+  return {.method = method, .lr = 1e-3, .updates = 6, .batch_size = 2, .dropout = 0};
 }
 
 at::Tensor losses_of(const std::vector<Updated>& events) {
   std::vector<double> losses;
   losses.reserve(events.size());
-  for (const Updated& event : events) losses.push_back(event.qa_loss.value_or(0) + event.mlm_loss.value_or(0));
+  for (const Updated& event : events) losses.push_back(event.metrics.sum());
   return at::tensor(losses, at::kDouble);
 }
 
@@ -61,7 +61,8 @@ class FastPathsTest : public QObject {
 
  private Q_SLOTS:
   void fillingBatchesForGraphsAndRunningAheadChangeNothing() {
-    for (const Method method : {Method::qa, Method::mlm_qa, Method::mlm_qalt, Method::fomaml}) {
+    for (const Method method :
+         {named<Method>("qa"), named<Method>("mlm-qa"), named<Method>("mlm-qalt"), named<Method>("fomaml")}) {
       Run plain(six_updates(method));
       Run fast(six_updates(method));
       fast.learner.network.graphs = std::make_unique<Graphs>(fast.model.config, fast.learner.network.device);
@@ -73,24 +74,25 @@ class FastPathsTest : public QObject {
   }
 
   void graphThatFailsGivesWayToThePlainRun() {
-    const Run run(six_updates(Method::qa));
+    const Run run(six_updates(named<Method>("qa")));
     const Batch batch{{{2, 9, 8, 7, 3}}};
     Network network(run.model.config, {});
     Weights wanted;
-    network.add_gradient(run.model.weights, batch, {}, {}, 1, wanted);
+    network.add_gradient(run.model.weights, batch, {&span_loss}, {}, 1, wanted);
 
     EncoderConfig unfit = run.model.config;
     unfit.heads = 5;  // which LibTorch refuses, as it might a recording
     network.graphs = std::make_unique<Graphs>(unfit, network.device);
     Transcript said;
     Weights found;
-    network.run(batch, said.reporter, [&] { network.add_gradient(run.model.weights, batch, {}, {}, 1, found); });
+    network.run(batch, said.reporter,
+                [&] { network.add_gradient(run.model.weights, batch, {&span_loss}, {}, 1, found); });
     VERIFY_CONTAINS(said.warnings, "CUDA graphs fail");
     QCOMPARE(largest_difference(found, wanted), 0);
   }
 
   void fp16LearnsWhatFp32Does() {
-    for (const Method method : {Method::mlm_qa, Method::maml}) {
+    for (const Method method : {named<Method>("mlm-qa"), named<Method>("maml")}) {
       Run half(six_updates(method), at::kHalf);
       const double difference =
           largest_difference(losses_of(half.learn(6)), losses_of(Run(six_updates(method)).learn(6)));
@@ -100,10 +102,10 @@ class FastPathsTest : public QObject {
   }
 
   void fp16UpdateThatOverflowsIsSkipped() {
-    Run run(six_updates(Method::fomaml), at::kHalf);
+    Run run(six_updates(named<Method>("fomaml")), at::kHalf);
     const at::Tensor before = run.model.weights.at("qa.weight").clone();
     run.learner.network.loss_scale.fill_(0x1p40);
-    QVERIFY(!run.learn(1).at(0).qa_loss);
+    QVERIFY(!run.learn(1).at(0).metrics.value("qa_loss"));
     VERIFY_CONTAINS(run.said.notes, "Update 1 overflowed");
     QCOMPARE(largest_difference(run.model.weights.at("qa.weight"), before), 0);
     QCOMPARE(run.learner.optimizer.steps.at("qa.weight").item<double>(), 0);

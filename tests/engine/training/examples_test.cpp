@@ -1,6 +1,7 @@
 // What each method is shown, and in which order.
 
-#include "core/engine/methods/methods.h"
+#include "core/engine/methods/masking.h"
+#include "core/engine/methods/table.h"
 #include "tests/engine/engine_support.h"
 
 using namespace outspan;
@@ -109,14 +110,21 @@ class ExamplesTest : public QObject {
   }
 
   void mlmQaltMasksOddBatchesAndLeavesEvenOnesWhole() {
-    const TrainSettings settings{.method = Method::mlm_qalt, .batch_size = 4};
+    const TrainSettings settings{.method = named<Method>("mlm-qalt"), .batch_size = 4};
     Examples examples = examples_of({numbered("a", 12)}, settings);  // three batches: turns must span epochs
+    const Model model = load_model(tiny_model());
+    const Network network(model.config, {});
     for (int number = 1; number <= 8; ++number) {
-      const auto [batch, objective] = lesson(examples, number - 1, settings, tokenizer());
+      const Draw draw{network, model.weights, tokenizer(), settings, number - 1, {}, 1, examples.batch(number - 1)};
+      Weights found;
+      const Losses losses = mlm_qalt_gradient(draw, found);
       const bool odd = number % 2 == 1;
-      QCOMPARE(objective.mlm, odd);
-      QCOMPARE(objective.qa, !odd);
-      QCOMPARE(std::ranges::equal(batch, examples.batch(number - 1), {}, &Sequence::ids, &Sequence::ids), !odd);
+      QCOMPARE(losses.size(), 1);
+      QVERIFY(losses.contains(odd ? "mlm_loss" : "qa_loss"));
+      Weights wanted;
+      network.add_gradient(model.weights, odd ? masked_batch(draw) : draw.batch, {odd ? &masked_lm_loss : &span_loss},
+                           {}, 1, wanted);
+      QCOMPARE(largest_difference(found, wanted), 0);
     }
   }
 
@@ -125,8 +133,12 @@ class ExamplesTest : public QObject {
       for (const Order order : {Order::shuffled, Order::length}) {
         Dataset copies = numbered("a", count);
         for (Question& copy : copies.questions) copy.source_id = std::exchange(copy.id, copy.id + "-copy");
-        const TrainSettings settings{
-            .method = Method::maml, .batch_size = 4, .order = order, .max_length = 24, .overlap = 4, .inner_steps = 2};
+        const TrainSettings settings{.method = named<Method>("maml"),
+                                     .batch_size = 4,
+                                     .order = order,
+                                     .max_length = 24,
+                                     .overlap = 4,
+                                     .inner_steps = 2};
         const Examples examples = examples_of({numbered("a", count), copies, numbered("b", count)}, settings);
         for (int index = 0; index < 100; ++index) {
           const Episode episode = examples.episode(index);
@@ -142,14 +154,15 @@ class ExamplesTest : public QObject {
         }
       }
     }
-    VERIFY_CONTAINS(error_of([] { examples_of({numbered("a", 1)}, {.method = Method::maml}); }),
+    VERIFY_CONTAINS(error_of([] { examples_of({numbered("a", 1)}, {.method = named<Method>("maml")}); }),
                     "one labelled question");
   }
 
   void tasksAreDrawnEquallyOrBySize() {
     for (const auto& [sampling, share] : {std::pair(TaskSampling::uniform, 0.5), {TaskSampling::proportional, 0.1}}) {
-      const Examples examples = examples_of({numbered("a", 90), numbered("b", 10)},
-                                            {.method = Method::fomaml, .batch_size = 1, .task_sampling = sampling});
+      const Examples examples =
+          examples_of({numbered("a", 90), numbered("b", 10)},
+                      {.method = named<Method>("fomaml"), .batch_size = 1, .task_sampling = sampling});
       double small = 0;
       for (int index = 0; index < 2000; ++index) {
         small += tokenizer().piece(examples.episode(index).query[0].ids[1]) == "b";

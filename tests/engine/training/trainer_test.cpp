@@ -17,7 +17,7 @@ TrainOutcome train(const TrainJob& job, const Reporter& reporter = {}) {
   return make_engine("cpu")->train(job, reporter);
 }
 
-TrainJob evaluated_job(const Path& folder, Method method = Method::qa) {
+TrainJob evaluated_job(const Path& folder, Method method = {}) {
   TrainJob job = tiny_job(folder, method);
   job.evaluations = {{"own", job.data[0], true}};
   job.checkpoint_every = 2;
@@ -29,10 +29,11 @@ std::string results_of(const Path& folder) {
   std::string text = sha256_of_file(folder / "model.safetensors");
   const History history = read_history(folder);
   for (const Updated& it : history.updates) {
-    text += strf("\n{} {} {} {}", it.update, it.qa_loss.value_or(-1), it.mlm_loss.value_or(-1), it.lr);
+    text += strf("\n{} {} {} {}", it.update, it.metrics.value("qa_loss").value_or(-1),
+                 it.metrics.value("mlm_loss").value_or(-1), it.lr);
   }
   for (const Evaluated& it : history.evaluations) {
-    text += strf("\n{} {} {}", it.update, it.f1.value_or(-1), it.mlm_loss.value_or(-1));
+    text += strf("\n{} {} {}", it.update, it.f1.value_or(-1), it.metrics.value("mlm_loss").value_or(-1));
     if (!it.predictions.empty()) text += sha256_of_file(folder / it.predictions);
   }
   return text;
@@ -90,10 +91,16 @@ class TrainerTest : public QObject {
     const History history = read_history(job.folder);
     QCOMPARE(history.updates.size(), 8);
     QCOMPARE(history.evaluations.size(), 4);  // at 0, 3, 6 and 8
-    if (job.settings.method != Method::mlm_qalt) return;
+    std::set<std::string> logged;
+    for (const Updated& it : read_history(job.folder).updates) {
+      for (const auto& [metric, value] : it.metrics) logged.insert(metric);
+    }
+    const Names& promised = facts_of(job.settings.method).metrics;
+    QCOMPARE(logged, std::set(promised.begin(), promised.end()));
+    if (job.settings.method != named<Method>("mlm-qalt")) return;
     for (const Updated& it : history.updates) {
-      QCOMPARE(it.mlm_loss.has_value(), it.update % 2 == 1);
-      QCOMPARE(it.qa_loss.has_value(), it.update % 2 == 0);
+      QCOMPARE(it.metrics.value("mlm_loss").has_value(), it.update % 2 == 1);
+      QCOMPARE(it.metrics.value("qa_loss").has_value(), it.update % 2 == 0);
     }
   }
 
@@ -163,7 +170,7 @@ class TrainerTest : public QObject {
   void trainingLearnsAndKeepsTheEarliestBestWeights() {
     const TempDir folder;
     TrainJob job = evaluated_job(folder.path());
-    job.settings = {.lr = 5e-3, .steps = 80, .eval_every = 10};
+    job.settings = {.lr = 5e-3, .updates = 80, .eval_every = 10};
     job.checkpoint_every.reset();
     const TrainOutcome outcome = train(job);
     const std::vector<Evaluated> curve = read_history(job.folder).evaluations;
@@ -182,7 +189,7 @@ class TrainerTest : public QObject {
     Dataset& dataset = job.data[0];
     dataset.questions[1].answers.clear();
     dataset.questions[1].unanswerable = true;
-    job.settings = {.lr = 5e-3, .steps = 80};
+    job.settings = {.lr = 5e-3, .updates = 80};
     train(job);
     const Predictions predictions = make_engine("cpu")->predict(job.folder, dataset, {}, {});
     QCOMPARE(predictions[1].candidates[0].text, "");
@@ -191,11 +198,11 @@ class TrainerTest : public QObject {
 
   void pretrainingLowersTheHeldOutLossAndFeedsQa() {
     const TempDir folder;
-    TrainJob job = evaluated_job(folder / "mlm", Method::mlm);
-    job.settings.steps = 30;
+    TrainJob job = evaluated_job(folder / "mlm", named<Method>("mlm"));
+    job.settings.updates = 30;
     train(job);
     const std::vector<Evaluated> curve = read_history(job.folder).evaluations;
-    QVERIFY(*curve.back().mlm_loss < *curve.front().mlm_loss - 0.2);
+    QVERIFY(*curve.back().metrics.value("mlm_loss") < *curve.front().metrics.value("mlm_loss") - 0.2);
     QVERIFY(!curve.back().f1);
     TrainJob next = tiny_job(folder / "qa");
     next.model = job.folder;
@@ -218,7 +225,7 @@ class TrainerTest : public QObject {
     const TempDir folder;
     TrainJob job = tiny_job(folder / "whole");
     job.data.resize(4, Dataset(job.data[0]));
-    job.settings = {.lr = 1e-3, .steps = 3, .batch_size = 24, .dropout = 0};
+    job.settings = {.lr = 1e-3, .updates = 3, .batch_size = 24, .dropout = 0};
     train(job);
     job.folder = folder / "split";
     Transcript said;
@@ -227,7 +234,9 @@ class TrainerTest : public QObject {
       train(job, said.reporter);
     }
     VERIFY_CONTAINS(said.warnings, "ran out of memory");
-    const auto last_loss = [&](const char* name) { return *read_history(folder / name).updates.back().qa_loss; };
+    const auto last_loss = [&](const char* name) {
+      return *read_history(folder / name).updates.back().metrics.value("qa_loss");
+    };
     VERIFY_BELOW(std::abs(last_loss("split") - last_loss("whole")), 1e-4);
   }
 };

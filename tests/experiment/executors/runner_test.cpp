@@ -84,7 +84,7 @@ class RunnerTest : public QObject {
     const TrainJob& job = study.engine.jobs.at(0);
     QCOMPARE(job.data.at(0).questions.size(), 40);
     QCOMPARE(job.data.at(2).questions.size(), 250);
-    QCOMPARE(*job.settings.steps, 10);
+    QCOMPARE(*job.settings.updates, 10);
     QCOMPARE(plan.scale, 0.25);
   }
 
@@ -194,6 +194,21 @@ class RunnerTest : public QObject {
     QCOMPARE(history.updates.size(), 3);
     QCOMPARE(history.updates[2].lr, 2.0);
     QVERIFY(history.evaluations.empty());
+  }
+
+  void heldOutLossesPoolByTheirTokens() {
+    const std::vector<Evaluated> parts = {{.questions = 90, .metrics = {{"mlm_loss", 1}}, .tokens = 10},
+                                          {.questions = 10, .metrics = {{"mlm_loss", 3}}, .tokens = 30}};
+    QCOMPARE(selection_score(pooled(parts)), -2.5);
+    const std::vector<Evaluated> answered = {
+        {.questions = 30, .em = 0, .f1 = 20}, {.questions = 10, .em = 0, .f1 = 60}, {}};
+    QCOMPARE(selection_score(pooled(answered)), 30);
+  }
+
+  void metricsAreKeysOfALogsLine() {
+    const std::string line = event_line(Updated{.metrics = {{"qa_loss", 0.5}}});
+    QCOMPARE(Json::parse(line)["qa_loss"].get<double>(), 0.5);
+    QCOMPARE(std::get<Updated>(*parse_event(line)).metrics.text(), "QA loss 0.5000");
   }
 };
 

@@ -5,6 +5,7 @@
 #include "core/store/runs/curves.h"
 #include "core/store/runs/monitor.h"
 #include "core/store/runs/queue.h"
+#include "tests/support/hardships.h"
 #include "tests/support/test.h"
 
 using namespace outspan;
@@ -36,21 +37,30 @@ class Version1Test : public QObject {
 
   void runsOpenWhole_data() {
     QTest::addColumn<bool>("with_database");
-    QTest::newRow("as saved") << true;
-    QTest::newRow("from the folders alone") << false;
+    QTest::addColumn<bool>("writable");
+    QTest::newRow("as saved") << true << true;
+    QTest::newRow("read-only") << true << false;
+    QTest::newRow("from the folders alone") << false << true;
   }
 
   void runsOpenWhole() {
     QFETCH(const bool, with_database);
+    QFETCH(const bool, writable);
     const TempDir folder;
     fs::copy(fixture("version-1/workspace"), folder.path(), fs::copy_options::recursive);
     if (!with_database) fs::remove(folder / "outspan.db");
+    std::optional<ReadOnly> protection;
+    if (!writable) protection.emplace(folder.path());
     const Workspace workspace = Workspace::open(folder.path());
+    protection.reset();
+    QCOMPARE(workspace.read_only(), !writable);
+    QCOMPARE(fs::exists(folder / "outspan.db.format-1"), with_database && writable);
     const auto snapshot = Monitor(workspace).refresh();
     const Run& run = snapshot->runs.at(0);
     QCOMPARE(run.name, with_database ? "première" : "version one");
     QCOMPARE(run.state, RunState::done);
     QCOMPARE(updates_of(workspace, run.plan->trials.at(1).log).size(), 12);
+    QVERIFY(updates_of(workspace, run.plan->trials.at(1).log).back().metrics.at("qa_loss") > 0);
     QCOMPARE(evaluations_of(workspace, run.plan->trials.at(1).log).size(), 2);
     const ExperimentFile clone = experiment_of(workspace, run.id);
     QCOMPARE(parse_experiment(clone.document, clone.folder).models.size(), 3);

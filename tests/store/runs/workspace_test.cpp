@@ -2,6 +2,7 @@
 
 #include "core/base/lock.h"
 #include "core/base/random.h"
+#include "core/store/database/migrations.h"
 #include "core/store/runs/curves.h"
 #include "core/store/runs/disk.h"
 #include "core/store/runs/monitor.h"
@@ -33,7 +34,8 @@ std::vector<RunId> queue_of(const Snapshot& snapshot) {
 
 std::string text_of(const std::vector<Updated>& updates, std::vector<Evaluated> evaluations) {
   std::string text;
-  for (const Updated& point : updates) text += strf("{}:{} ", point.update, point.qa_loss.value_or(-1));
+  for (const Updated& point : updates)
+    text += strf("{}:{} ", point.update, point.metrics.value("qa_loss").value_or(-1));
   std::ranges::sort(evaluations, {}, [](const Evaluated& point) { return std::pair(point.update, point.data); });
   for (const Evaluated& point : evaluations) text += strf("{}{}:{} ", point.update, point.data, point.f1.value_or(-1));
   return text;
@@ -57,7 +59,8 @@ class WorkspaceTest : public QObject {
       if (random.chance(0.05)) append_event(log, Started{update = std::max<std::int64_t>(0, update - 3)});
       if (random.chance(0.05)) append_file(event_log(log), "{\"type\":\"upda");
       if (random.chance(0.3)) append_event(log, Evaluated{update, random.chance(0.5) ? "a" : "b", "", 1, value, value});
-      if (random.chance(0.7)) append_event(log, Updated{++update, 1000, value});
+      if (random.chance(0.7))
+        append_event(log, Updated{++update, 1000, value ? Metrics{{"qa_loss", *value}} : Metrics{}});
       if (!random.chance(0.1)) continue;
       Monitor(workspace).refresh();
       const History history = read_history(log);
@@ -150,7 +153,7 @@ class WorkspaceTest : public QObject {
     const TempDir folder;
     Workspace::create(folder.path());
     std::string bytes = read_file(folder / "outspan.db");
-    bytes.at(63) = Workspace::format + 1;  // SQLite's user_version
+    bytes.at(63) = static_cast<char>(workspace_migrations().size() + 1);  // SQLite's user_version
     folder.write("outspan.db", bytes);
     VERIFY_CONTAINS(error_of([&] { Workspace::create(folder.path()); }), "install a newer Outspan");
     QCOMPARE(read_file(folder / "outspan.db"), bytes);

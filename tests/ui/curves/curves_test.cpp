@@ -40,7 +40,8 @@ void write_sweep(const Path& workspace) {
         plan.trials.push_back(
             {log, model, 0, dataset, strf("lr {}", rate), {.lr = rate, .seed = seed}, {"start-" + dataset}, selector});
         for (int update = 1; update <= last; ++update) {
-          append_event(steps / log, Updated{update, last, 1.0 / update, 2.0 / update, rate});
+          append_event(steps / log,
+                       Updated{update, last, {{"qa_loss", 1.0 / update}, {"mlm_loss", 2.0 / update}}, rate});
           if (update % 10 != 0) continue;
           for (const std::string& id : data)
             log_score(steps / log, id, update, start + (good ? 1 : -0.5) * update + (seed == 2 ? 2 : 0));

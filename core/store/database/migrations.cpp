@@ -1,8 +1,13 @@
-#include "core/store/database/database.h"
+#include "core/store/database/migrations.h"
+
+#include <array>
+
+// A released migration never changes, since workspaces hold its result. A change to the tables is a new one at the end.
 
 namespace outspan {
+namespace {
 
-const char* const schema = R"sql(
+constexpr const char* first_tables = R"sql(
 -- What the user made.
 
 CREATE TABLE runs (
@@ -78,5 +83,38 @@ CREATE TABLE evaluations (
   PRIMARY KEY (log, step, data)
 ) WITHOUT ROWID;
 )sql";
+
+// The index holds metrics by name, so a new one needs no column. It fills again from the logs.
+constexpr const char* named_metrics = R"sql(
+DROP TABLE updates;
+DROP TABLE evaluations;
+DELETE FROM logs;
+
+CREATE TABLE updates (
+  log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+  number INTEGER NOT NULL,
+  total INTEGER NOT NULL,
+  metrics TEXT NOT NULL,                 -- a JSON object
+  lr REAL NOT NULL,
+  tokens_per_s REAL NOT NULL,
+  memory INTEGER NOT NULL,
+  PRIMARY KEY (log, number)
+) WITHOUT ROWID;
+
+CREATE TABLE evaluations (
+  log INTEGER NOT NULL REFERENCES logs ON DELETE CASCADE,
+  number INTEGER NOT NULL,               -- of the update
+  data TEXT NOT NULL,
+  event TEXT NOT NULL,                   -- its line of the log
+  PRIMARY KEY (log, number, data)
+) WITHOUT ROWID;
+)sql";
+
+}  // namespace
+
+std::span<const char* const> workspace_migrations() {
+  static constexpr std::array migrations = {first_tables, named_metrics};
+  return migrations;
+}
 
 }  // namespace outspan
