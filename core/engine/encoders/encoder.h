@@ -26,6 +26,9 @@ at::Tensor span_logits(const Weights& weights, const at::Tensor& hidden, const P
 // The mean of the start's and the end's cross-entropy, summed over the sequences.
 at::Tensor span_loss_sum(const at::Tensor& logits, const Packed& batch);
 
+// [M, width] to [M, vocabulary]: each token of the vocabulary as what stood at these places.
+at::Tensor mlm_logits(const EncoderConfig& config, const Weights& weights, const at::Tensor& hidden, const Pass& pass);
+
 // The cross-entropy summed over the masked tokens. Only they are projected onto the vocabulary.
 at::Tensor mlm_loss_sum(const EncoderConfig& config, const Weights& weights, const at::Tensor& hidden,
                         const Packed& batch, const Pass& pass);

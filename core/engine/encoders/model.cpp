@@ -5,48 +5,36 @@
 
 #include "core/base/random.h"
 #include "core/model/hub/hub.h"
+#include "core/model/weight_files.h"
 
 namespace outspan {
 namespace {
 
 constexpr Part all_parts[] = {Part::encoder, Part::qa_head, Part::mlm_head};
 
-// The names that a tensor may be stored under, as Transformers has saved it over the years.
-Names spellings(const std::string& name, const EncoderConfig& config) {
-  Names names = {name};
-  const auto respell = [&](const std::string& from, const std::string& to) {
-    for (std::string spelling : Names(names)) {
-      const std::size_t at = spelling.find(from);
-      if (at != std::string::npos) names.push_back(spelling.replace(at, from.size(), to));
+// The tensors of a model's files.
+struct Stored {
+  NamedTensors tensors;
+  std::string origin;
+
+  // Undefined if the files lack it.
+  at::Tensor find(const Slot& slot, const std::string& name, const EncoderConfig& config) const {
+    for (const std::string& spelling : spellings(slot, name, config)) {
+      if (const auto found = tensors.find(spelling); found != tensors.end()) return found->second;
     }
-  };
-  respell(encoder_prefix(config), "");
-  respell("LayerNorm.weight", "LayerNorm.gamma");
-  respell("LayerNorm.bias", "LayerNorm.beta");
-  respell("predictions.bias", "predictions.decoder.bias");
-  if (config.tied && name.ends_with("word_embeddings.weight")) {
-    names.insert(names.end(), {"vocab_projector.weight", "cls.predictions.decoder.weight"});
+    return {};
   }
-  return names;
-}
 
-// Undefined if the file lacks it.
-at::Tensor find_tensor(const NamedTensors& stored, const std::string& name, const EncoderConfig& config) {
-  for (const std::string& spelling : spellings(name, config)) {
-    if (const auto found = stored.find(spelling); found != stored.end()) return found->second;
+  bool holds(const Slot& slot, const EncoderConfig& config) const {
+    return find(slot, slot.stored[0], config).defined();
   }
-  return {};
-}
 
-void take_part(const NamedTensors& stored, Part part, const Path& file, Model& model) {
-  const std::vector<Slot> slots = slots_of(model.config, part);
-  if (part != Part::encoder && !find_tensor(stored, slots[0].stored[0], model.config).defined()) return;
-  for (const Slot& slot : slots) {
+  at::Tensor take(const Slot& slot, const EncoderConfig& config) const {
     std::vector<at::Tensor> stack;
     for (const std::string& name : slot.stored) {
-      const at::Tensor tensor = find_tensor(stored, name, model.config);
+      const at::Tensor tensor = find(slot, name, config);
       const auto refuse = [&](const std::string& problem) {
-        throw InputError(strf("In {}, '{}' {}; download or save the model again.", file.string(), name, problem));
+        throw InputError(strf("In {}, '{}' {}; download or save the model again.", origin, name, problem));
       };
       if (!tensor.defined()) refuse("is missing");
       if (tensor.sizes() != slot.shape) {
@@ -58,8 +46,37 @@ void take_part(const NamedTensors& stored, Part part, const Path& file, Model& m
         refuse("does not hold finite real numbers");
       }
     }
-    model.weights[slot.name] = stack.size() == 1 ? stack[0] : at::cat(stack);
+    return stack.size() == 1 ? stack[0] : at::cat(stack);
   }
+};
+
+Stored read_stored(const Path& folder) {
+  const std::vector<Path> files = weight_files(folder);
+  Stored stored{{}, (files.size() == 1 ? files[0] : folder).string()};
+  for (const Path& file : files) stored.tensors.merge(read_safetensors(file));
+  return stored;
+}
+
+at::Tensor new_weight(const Slot& slot, std::uint64_t seed) {
+  at::Tensor weight = at::full(slot.shape, slot.name.ends_with("norm.weight") ? 1.0 : 0.0);
+  if (slot.shape.size() < 2) return weight;
+  return weight.normal_(0, slot.spread, at::detail::createCPUGenerator(Random(seed, slot.name).next()));
+}
+
+void take_part(const Stored& stored, Part part, Model& model) {
+  const Slots slots = slots_of(model.config, part);
+  if (part != Part::encoder && !stored.holds(slots[0], model.config)) return;
+  for (const Slot& slot : slots) {
+    const bool is_new = slot.optional && !stored.holds(slot, model.config);
+    model.weights[slot.name] = is_new ? new_weight(slot, 0) : stored.take(slot, model.config);
+  }
+}
+
+bool has_more_layers(const Stored& stored, EncoderConfig config) {
+  const std::string next = strf("layer.{}.", config.layers++);
+  return std::ranges::any_of(slots_of(config, Part::encoder), [&](const Slot& slot) {
+    return slot.name.starts_with(next) && stored.holds(slot, config);
+  });
 }
 
 bool same_vocabulary(const Model& a, const Model& b) {
@@ -70,11 +87,15 @@ bool same_vocabulary(const Model& a, const Model& b) {
   return true;
 }
 
-bool same_shape(const EncoderConfig& a, const EncoderConfig& b) {
-  const auto shape = [](const EncoderConfig& c) {
-    return std::tuple(c.architecture, c.positions, c.token_types, c.width, c.inner_width, c.layers, c.heads, c.tied);
-  };
-  return shape(a) == shape(b);
+bool same_shape(const EncoderConfig& a, const EncoderConfig& b, Part part) {
+  return std::ranges::equal(slots_of(a, part), slots_of(b, part), [](const Slot& one, const Slot& other) {
+    return one.name == other.name && one.shape == other.shape;
+  });
+}
+
+bool can_be_averaged(const Model& a, const Model& b) {
+  const auto build = [](const EncoderConfig& config) { return std::tuple(config.family, config.heads, config.tied); };
+  return build(a.config) == build(b.config) && same_shape(a.config, b.config, Part::encoder) && same_vocabulary(a, b);
 }
 
 }  // namespace
@@ -85,26 +106,21 @@ bool Model::has(Part part) const {
 
 Model load_model(const std::string& name, const Reporter& reporter) {
   const Path folder = model_folder(name, ModelFiles::whole, reporter);
-  const Path file = folder / "model.safetensors";
-  for (const Path& needed : {folder / "config.json", file}) {
-    if (fs::exists(needed)) continue;
-    throw InputError(
-        strf("{} has no {}; name a folder that Outspan or Transformers' save_pretrained wrote, or a Hub "
-             "model.",
-             folder.string(), needed.filename().string()));
+  if (!fs::exists(folder / "config.json")) {
+    throw InputError(strf(
+        "{} has no config.json; name a folder that Outspan or Transformers' save_pretrained wrote, or a Hub model.",
+        folder.string()));
   }
   Model model{name, folder, read_config(folder / "config.json"), Tokenizer::load(folder)};
   if (std::cmp_greater(model.tokenizer.size(), model.config.vocabulary)) {
     throw InputError(strf("The tokenizer in {} has {} tokens but the model only {}; use the model's own tokenizer.",
                           folder.string(), model.tokenizer.size(), model.config.vocabulary));
   }
-  const NamedTensors stored = read_safetensors(file);
-  for (const Part part : all_parts) take_part(stored, part, file, model);
-  EncoderConfig deeper = model.config;
-  ++deeper.layers;
-  if (find_tensor(stored, slots_of(deeper, Part::encoder).back().stored[0], deeper).defined()) {
+  const Stored stored = read_stored(folder);
+  for (const Part part : all_parts) take_part(stored, part, model);
+  if (has_more_layers(stored, model.config)) {
     throw InputError(
-        strf("{} has more layers than config.json says; download or save the model again.", file.string()));
+        strf("{} has more layers than config.json says; download or save the model again.", stored.origin));
   }
   return model;
 }
@@ -116,9 +132,11 @@ void save_model(const Model& model, const Weights& weights, const Path& folder) 
     for (const Slot& slot : slots_of(model.config, part)) {
       const std::vector<at::Tensor> stack = weights.at(slot.name).chunk(std::ssize(slot.stored));
       for (std::size_t i = 0; i < stack.size(); ++i) stored[slot.stored[i]] = stack[i];
+      // Transformers shares nothing in an untied model, so it looks for both names.
+      if (!model.config.tied && !slot.twin.empty()) stored[slot.twin] = stack[0];
     }
   }
-  write_safetensors(folder / "model.safetensors", stored);
+  write_safetensors(folder / whole_weights, stored);
   for (const char* name :
        {"tokenizer.json", "tokenizer_config.json", "vocab.txt", "special_tokens_map.json", "added_tokens.json"}) {
     if (fs::exists(model.folder / name)) write_file(folder / name, read_file(model.folder / name));
@@ -127,12 +145,7 @@ void save_model(const Model& model, const Weights& weights, const Path& folder) 
 }
 
 void add_head(Model& model, Part head, std::uint64_t seed) {
-  for (const Slot& slot : slots_of(model.config, head)) {
-    at::Tensor weight = at::zeros(slot.shape);
-    if (slot.shape.size() == 2) weight.normal_(0, 0.02, at::detail::createCPUGenerator(Random(seed, slot.name).next()));
-    if (slot.name.ends_with("norm.weight")) weight.fill_(1);
-    model.weights[slot.name] = weight;
-  }
+  for (const Slot& slot : slots_of(model.config, head)) model.weights[slot.name] = new_weight(slot, seed);
 }
 
 void remove_head(Model& model, Part head) {
@@ -143,13 +156,16 @@ void borrow_mlm_head(Model& model, const Model& lender) {
   if (!lender.has(Part::mlm_head)) {
     throw InputError(strf("{} has no masked-LM head to lend; name a pretrained base model as mlm_head.", lender.name));
   }
-  if (lender.config.width != model.config.width || !same_vocabulary(model, lender)) {
+  EncoderConfig borrowing = model.config;
+  borrowing.tied = lender.config.tied;
+  if (!same_shape(borrowing, lender.config, Part::mlm_head) || lender.config.width != borrowing.width ||
+      !same_vocabulary(model, lender)) {
     throw InputError(
         strf("The masked-LM head of {} does not fit {}; name a model of the same width and vocabulary as "
              "mlm_head.",
              lender.name, model.name));
   }
-  model.config.tied = lender.config.tied;
+  model.config = borrowing;
   for (const Slot& slot : slots_of(lender.config, Part::mlm_head))
     model.weights[slot.name] = lender.weights.at(slot.name);
 }
@@ -160,7 +176,7 @@ Model average_models(const Names& names, const Reporter& reporter) {
   for (std::size_t i = 1; i < names.size(); ++i) {
     reporter.progress({"Averaging weights", static_cast<std::int64_t>(i), std::ssize(names)});
     const Model next = load_model(names[i], reporter);
-    if (!same_shape(mean.config, next.config) || !same_vocabulary(mean, next)) {
+    if (!can_be_averaged(mean, next)) {
       throw InputError(
           strf("{} and {} differ in shape or vocabulary; average models that were trained from one base, "
                "or let them vote.",

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/reporter.h"
-#include "core/engine/encoders/architecture.h"
 #include "core/engine/safetensors.h"
+#include "core/model/layout.h"
 #include "core/text/tokenizer.h"
 
 namespace outspan {

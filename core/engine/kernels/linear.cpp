@@ -33,8 +33,9 @@ at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const c10::
 
 struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
   static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& weight,
-                            const at::Tensor& bias) {
+                            const std::optional<at::Tensor>& bias) {
     context->save_for_backward({x, weight});
+    context->saved_data["has bias"] = bias.has_value();
     return times_transpose(x, weight, bias);
   }
 
@@ -45,7 +46,7 @@ struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
     // In bf16 at::mm is oneDNN too, and it reads a transposed first factor without copying it.
     const bool bf16 = x.scalar_type() == at::kBFloat16;
     return {times_transpose(grad, saved[1].t()), bf16 ? at::mm(grad.t(), x) : times_transpose(grad.t(), x.t()),
-            grad.sum(0)};
+            context->saved_data["has bias"].toBool() ? grad.sum(0) : at::Tensor()};
   }
 };
 
@@ -53,9 +54,17 @@ struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
 
 at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, Kernels kernels) {
   const at::ScalarType type = weight.scalar_type();
-  if (kernels == Kernels::fused && onednn_is_faster(weight))
-    return OnednnLinear::apply(x.to(type), weight, bias.to(type));
-  return at::linear(x.to(type), weight, bias.to(type));
+  const auto own_bias = bias.defined() ? std::optional(bias.to(type)) : std::nullopt;
+  if (kernels == Kernels::fused && onednn_is_faster(weight)) return OnednnLinear::apply(x.to(type), weight, own_bias);
+  return at::linear(x.to(type), weight, own_bias);
+}
+
+at::Tensor aligned_linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias) {
+  const std::int64_t out = weight.size(0);
+  const std::int64_t extra = (8 - out % 8) % 8;
+  if (extra == 0) return linear(x, weight, bias, Kernels::plain);
+  const at::Tensor longer = at::constant_pad_nd(weight, {0, 0, 0, extra});
+  return linear(x, longer, at::constant_pad_nd(bias, {0, extra}), Kernels::plain).narrow(1, 0, out);
 }
 
 }  // namespace outspan

@@ -4,6 +4,7 @@
 #include "core/engine/training/checkpoint.h"
 #include "core/experiment/field_json.h"
 #include "core/experiment/steps/events.h"
+#include "core/model/weight_files.h"
 
 namespace outspan {
 namespace {
@@ -30,7 +31,7 @@ Json identity_of(const TrainJob& job, const Path& start) {
     evaluations.add(strf("{} {}", evaluation.key, evaluation.selects));
     add_dataset(evaluations, evaluation.dataset);
   }
-  return {{"model", sha256_of_file(start / "model.safetensors")},
+  return {{"model", weights_digest(start)},
           {"training_data", data.finish()},
           {"evaluation_data", evaluations.finish()},
           {"settings", settings_to_json(job.settings)},

@@ -9,10 +9,7 @@ namespace {
 
 Pass training_pass(const Network& network, const TrainSettings& settings, std::int64_t index) {
   Pass pass{network.kernels, network.config.dropout, Random(settings.seed, "dropout", index).next()};
-  if (const auto rate = settings.dropout) {
-    const bool like_bert = network.config.token_types > 0;
-    pass.dropout = {*rate, *rate, like_bert ? *rate : 0, like_bert ? 0 : *rate};
-  }
+  if (settings.dropout) pass.dropout = dropout_at(network.config, *settings.dropout);
   return pass;
 }
 

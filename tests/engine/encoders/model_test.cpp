@@ -88,7 +88,7 @@ class ModelTest : public QObject {
     };
     VERIFY_CONTAINS(refusal_after([](auto& it) { fs::remove(it.weights); }), "has no model.safetensors; name a");
     VERIFY_CONTAINS(refusal_after([](auto& it) { fs::remove(it / "config.json"); }), "has no config.json");
-    VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("model_type", "gpt2"); }), "choose a distilbert or bert model");
+    VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("model_type", "gpt2"); }), "choose a BERT or DistilBERT model");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("n_heads", 5); }), "no usable 'n_heads'");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("dim", "wide"); }), "wrong type");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("hidden_dim", 64); }),

@@ -1,0 +1,65 @@
+#include "core/engine/encoders/layers.h"
+
+#include <ATen/ATen.h>
+
+#include "core/engine/kernels/int8_linear.h"
+#include "core/engine/kernels/linear.h"
+
+namespace outspan {
+
+Layers::Layers(const EncoderConfig& encoder, const Weights& given, const Pass& pass)
+    : config(encoder),
+      weights(given),
+      kernels(pass.kernels),
+      rates(pass.dropout),
+      keys_(pass.seed, "encoder dropout") {}
+
+at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
+  // On a GPU the gradient of at::embedding sorts the ids, where this one is a single kernel of atomic sums.
+  if (ids.is_cuda()) return weights.at(name).index_select(0, ids);
+  // A batch touches few rows of the vocabulary, and on the CPU a dense gradient of it is costly to fill and add.
+  const bool sparse = name == "words" && kernels == Kernels::fused;
+  return at::embedding(weights.at(name), ids, -1, false, sparse);
+}
+
+at::Tensor Layers::dense(const at::Tensor& x, const std::string& name) const {
+  const at::Tensor& weight = weights.at(name + ".weight");
+  if (weight.scalar_type() != at::kChar) return linear(x, weight, bias(name), kernels);
+  const Int8Matrix matrix{weight, weights.at(name + ".steps"), weights.at(name + ".sums")};
+  return int8_linear(x, matrix, has(name + ".bias") ? bias(name) : at::zeros_like(matrix.sums));
+}
+
+at::Tensor Layers::qkv(const at::Tensor& x, const std::string& layer) const {
+  return dense(x, layer + "qkv").view({x.size(0), 3, config.heads, -1});
+}
+
+at::Tensor Layers::norm(const at::Tensor& x, const std::string& name) const {
+  const at::Tensor& gain = weights.at(name + ".weight");
+  return at::layer_norm(x.to(gain.scalar_type()), gain.sizes(), gain, bias(name), config.norm_epsilon);
+}
+
+at::Tensor Layers::finish_embeddings(const at::Tensor& x) {
+  return drop(norm(x, "embedding_norm"), dropout(rates.embedding.value_or(rates.hidden)));
+}
+
+at::Tensor Layers::add(const at::Tensor& residual, const at::Tensor& x, double rate) {
+  return kernels == Kernels::fused ? add_dropped(residual, x, dropout(rate)) : residual + drop(x, dropout(rate));
+}
+
+at::Tensor Layers::transform(const at::Tensor& x, const std::string& head) const {
+  return norm(activate(dense(x, head + "dense"), config.head_activation), head + "norm");
+}
+
+at::Tensor Layers::bias(const std::string& name) const {
+  const auto found = weights.find(name + ".bias");
+  return found != weights.end() ? found->second : at::Tensor();
+}
+
+at::Tensor activate(const at::Tensor& x, Activation activation) {
+  if (activation == Activation::relu) return x.relu();
+  if (activation == Activation::silu) return at::silu(x);
+  if (activation == Activation::tanh) return x.tanh();
+  return at::gelu(x, activation == Activation::gelu_tanh ? "tanh" : "none");
+}
+
+}  // namespace outspan

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/engine/encoders/encoder.h"
+
+namespace outspan {
+
+// What forward passes are written in: each layer of one pass, by the name of its weights. A bias may be absent.
+class Layers {
+ public:
+  Layers(const EncoderConfig& config, const Weights& weights, const Pass& pass);
+
+  bool has(const std::string& name) const { return weights.contains(name); }
+  // The next use of dropout in this pass.
+  Dropout dropout(double rate) { return {rate, keys_.next()}; }
+
+  at::Tensor embed(const at::Tensor& ids, const std::string& name) const;
+  at::Tensor dense(const at::Tensor& x, const std::string& name) const;
+  // [T, 3, heads, D]
+  at::Tensor qkv(const at::Tensor& x, const std::string& layer) const;
+  at::Tensor norm(const at::Tensor& x, const std::string& name) const;
+  // The embeddings' norm and dropout.
+  at::Tensor finish_embeddings(const at::Tensor& x);
+  // residual + x, with dropout on x.
+  at::Tensor add(const at::Tensor& residual, const at::Tensor& x, double rate);
+  // norm(activation(dense(x))), which comes before a head's projection.
+  at::Tensor transform(const at::Tensor& x, const std::string& head) const;
+
+  const EncoderConfig& config;
+  const Weights& weights;
+  const Kernels kernels;
+  const DropoutRates rates;
+
+ private:
+  at::Tensor bias(const std::string& name) const;
+
+  Random keys_;
+};
+
+at::Tensor activate(const at::Tensor& x, Activation activation);
+
+}  // namespace outspan
