@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QMenu>
-#include <QScrollBar>
 #include <QStackedWidget>
 #include <QToolButton>
 
@@ -18,7 +17,7 @@
 #include "ui/compare/reader/answer_cards.h"
 #include "ui/compare/reader/notes_bar.h"
 #include "ui/compare/reader/reader.h"
-#include "ui/compare/reader/step_slider.h"
+#include "ui/compare/reader/update_slider.h"
 #include "ui/comparison/annotator.h"
 #include "ui/comparison/compared.h"
 #include "ui/comparison/filter_bar.h"
@@ -138,9 +137,6 @@ void CompareView::add_actions() {
     if (!list_->step_to_disagreement(direction)) compared_.session().notify("The models agree on all the rest.");
   };
   PassageView* passage = &reader_->passage();
-  const auto scroll = [passage](QAbstractSlider::SliderAction way) {
-    passage->verticalScrollBar()->triggerAction(way);
-  };
 
   add("Next question", {"J"}, [this] { list_->step(1); });
   add("Previous question", {"K"}, [this] { list_->step(-1); });
@@ -150,13 +146,14 @@ void CompareView::add_actions() {
   add("Jump to gold", {"G"}, [passage] { passage->scroll_to_gold(); });
   add("Jump to the next model's answer", {"A"},
       [this, passage] { passage->scroll_to_answer(jumps_++ % std::max<std::size_t>(1, compared_.shown().size())); });
-  add("Page down the passage", {"Shift+J"}, [=] { scroll(QAbstractSlider::SliderPageStepAdd); });
-  add("Page up the passage", {"Shift+K"}, [=] { scroll(QAbstractSlider::SliderPageStepSub); });
+  add("Page down the passage", {"Shift+J"}, [passage] { passage->scroll_panes(QAbstractSlider::SliderPageStepAdd); });
+  add("Page up the passage", {"Shift+K"}, [passage] { passage->scroll_panes(QAbstractSlider::SliderPageStepSub); });
+  add("Whole passage, or folded", {"O"}, [this, passage] { reader_->set_whole_passage(!passage->whole()); });
   add("Side by side, or lanes", {"V"}, [this, passage] { reader_->set_side_by_side(!passage->side_by_side()); });
   add("Show or hide candidates", {"C"}, [this] { reader_->cards().toggle_candidates(); });
-  add("Earlier training step", {"["}, [this] { reader_->steps().step(-1); });
-  add("Later training step", {"]"}, [this] { reader_->steps().step(1); });
-  add("Wind back another model", {"W"}, [this] { reader_->steps().next_model(); });
+  add("Earlier update", {"["}, [this] { reader_->updates().move_by(-1); });
+  add("Later update", {"]"}, [this] { reader_->updates().move_by(1); });
+  add("Wind back another model", {"W"}, [this] { reader_->updates().next_model(); });
   add("Edit and ask again", {"E"}, [this] { reader_->edit(); });
   separate();
   add("Star", {"S"}, [this] { reader_->notes().toggle_star(); });

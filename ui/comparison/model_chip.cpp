@@ -15,21 +15,23 @@ constexpr int name_left = padding + badge + 5;
 
 }  // namespace
 
-ModelChip::ModelChip(ModelMark mark, const QString& name, QString scores)
+ModelChip::ModelChip(ModelMark mark, const QString& name, ChipScores scores)
     : mark_(mark), name_(name), scores_(std::move(scores)) {
   setAttribute(Qt::WA_Hover);
   setCursor(Qt::PointingHandCursor);
   setFocusPolicy(Qt::TabFocus);
   setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
   setAccessibleName(name);
-  setAccessibleDescription(scores_);
-  setToolTip(plain_tip(name + "\n" + scores_ + " on the questions listed\nClick to filter by this model."));
+  setAccessibleDescription(scores_.scores + ", " + scores_.scope);
+  setToolTip(plain_tip(name + "\n" + scores_.explanation + "\nClick to filter by this model."));
 }
 
 QSize ModelChip::sizeHint() const {
   const int name = name_left + QFontMetrics(scaled_font(font(), 1, /*bold=*/true)).horizontalAdvance(name_);
-  const int scores = padding + QFontMetrics(scaled_font(font(), 0.88)).horizontalAdvance(scores_);
-  return {std::min(260, std::max(name, scores) + padding + 2), 2 * fontMetrics().height() + 12};
+  const QFontMetrics small(scaled_font(font(), 0.88));
+  const int scores =
+      padding + std::max(small.horizontalAdvance(scores_.scores), small.horizontalAdvance(scores_.scope));
+  return {std::min(260, std::max(name, scores) + padding + 2), fontMetrics().height() + 2 * small.height() + 10};
 }
 
 QSize ModelChip::minimumSizeHint() const {
@@ -53,9 +55,11 @@ void ModelChip::paintEvent(QPaintEvent* /*event*/) {
   painter.setPen(theme.text);
   painter.setFont(scaled_font(font(), 1, /*bold=*/true));
   write({name_left, 5, width() - name_left - 3, line}, name_, Qt::ElideMiddle);
-  painter.setPen(theme.muted);
   painter.setFont(scaled_font(font(), 0.88));
-  write({padding, 6 + line, width() - padding - 3, line}, scores_, Qt::ElideLeft);
+  const QRect scores(padding, 5 + line, width() - padding - 3, painter.fontMetrics().height());
+  write(scores, scores_.scores, Qt::ElideLeft);
+  painter.setPen(scores_.incomplete ? theme.partial : theme.muted);
+  write(scores.translated(0, scores.height()), scores_.scope, Qt::ElideRight);
 }
 
 }  // namespace outspan

@@ -3,13 +3,15 @@
 #include <QAbstractButton>
 
 #include "ui/common/theme/marks.h"
+#include "ui/comparison/chip_scores.h"
 
 namespace outspan {
 
-// A button with a model's badge, its name and a line of scores. It shortens its text when the row is crowded.
+// A button with a model's badge, its name, its scores and the questions that they cover. It shortens its text when the
+// row is crowded.
 class ModelChip : public QAbstractButton {
  public:
-  ModelChip(ModelMark mark, const QString& name, QString scores);
+  ModelChip(ModelMark mark, const QString& name, ChipScores scores);
 
   QSize sizeHint() const override;
   QSize minimumSizeHint() const override;
@@ -20,7 +22,7 @@ class ModelChip : public QAbstractButton {
  private:
   ModelMark mark_;
   QString name_;
-  QString scores_;
+  ChipScores scores_;
 };
 
 }  // namespace outspan

@@ -14,23 +14,6 @@
 namespace outspan {
 namespace {
 
-// On the filtered rows. Without labels it is agreement, never a score of zero.
-QString scores_text(const Compared& compared, std::size_t model) {
-  const Comparison& comparison = compared.comparison();
-  if (compared.rows().empty()) return "no questions";
-  const Scores scores = comparison.scores(model, compared.rows());
-  if (scores.questions > 0) return qs(strf("EM {:.1f}  F1 {:.1f}", scores.em(), scores.f1()));
-  if (compared.shown().size() < 2) return "no labels";
-
-  double agreeing = 0;
-  for (const std::size_t other : compared.shown()) {
-    if (other == model) continue;
-    const Models pair{model, other};
-    agreeing += std::ranges::count_if(compared.rows(), [&](Row row) { return comparison.agree(pair, row); });
-  }
-  return qs(strf("agrees {:.1f}%", 100 * agreeing / ((compared.shown().size() - 1) * compared.rows().size())));
-}
-
 // A drop-down list that stays open while models are ticked.
 class ModelList : public QListWidget {
  public:
@@ -145,7 +128,7 @@ void ComparedPicker::show_choice() {
   qDeleteAll(findChildren<QAbstractButton*>("chip"));
   for (const std::size_t model : compared_.shown()) {
     auto* chip = new ModelChip(compared_.mark(model), qs(compared_.comparison().model(model).name),
-                               scores_text(compared_, model));
+                               chip_scores(compared_, model));
     chip->setObjectName("chip");
     connect(chip, &ModelChip::clicked, this, [this, chip, model] {
       open_model_menu(this, chip->mapToGlobal(chip->rect().bottomLeft()), compared_, model);

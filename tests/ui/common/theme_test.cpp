@@ -39,6 +39,18 @@ class ThemeTest : public QObject {
     }
   }
 
+  void noTwoModelsShareAColour() {
+    for (const bool dark : {false, true}) {
+      QSet<QRgb> seen;
+      for (int index = 0; index < 300; ++index) {
+        const QColor color = series_color(index, dark);
+        seen << color.rgb();
+        QVERIFY2(contrast(color, colors(dark).surface) >= 1.9, qPrintable(color.name()));
+      }
+      QCOMPARE(seen.size(), 300);
+    }
+  }
+
   void modelKeepsItsMarkThroughRenamesAndSittings() {
     Names stored;
     ModelMarks marks({}, [&](const Names& order) { stored = order; });

@@ -10,9 +10,11 @@
 #include "ui/compare/compare_view.h"
 #include "ui/compare/export_dialog.h"
 #include "ui/compare/import_dialog.h"
+#include "ui/compare/passage/passage_pane.h"
 #include "ui/compare/passage/passage_view.h"
 #include "ui/compare/questions/question_list.h"
 #include "ui/compare/reader/answer_cards.h"
+#include "ui/compare/reader/question_editor.h"
 #include "ui/comparison/compared.h"
 
 using namespace outspan;
@@ -303,8 +305,42 @@ class CompareTest : public QObject {
     const Window window(other);
     QCOMPARE(window.marks_in_row(0), QStringList({"With the majority", "With the majority", "Differs"}));
     QCOMPARE(window.card(0), "a: With the majority\nAnn\nAgrees with B");
-    QCOMPARE(window.find<QAbstractButton>("chip").accessibleDescription(), "agrees 75.0%");
+    QCOMPARE(window.find<QAbstractButton>("chip").accessibleDescription(), "agrees 75.0%, all 2 questions");
     QVERIFY(window.find<QLabel>("summary").text().endsWith("all agree on 50.0%"));
+  }
+
+  void chipSaysWhichQuestionsItsScoreCovers() {
+    Window window(workspace());
+    const auto chip = [&] { return window.find<QAbstractButton>("chip").accessibleDescription(); };
+    QCOMPARE(chip(), "EM 75.0  F1 91.7, all 4 questions");
+    window.compared.set_filter("disagree");
+    QCOMPARE(chip(), "EM 50.0  F1 83.3, 2 filtered of 4");
+    VERIFY_CONTAINS(window.find<QAbstractButton>("chip").toolTip().toStdString(), "91.7 without the filter");
+
+    window.compared.set_filter("");
+    window.view.import_predictions({qs(folder_->write("part.csv", "Id,Predicted\nq1,Tom\nq2,Oban\n").string())});
+    window.settle();
+    window.find<ImportDialog>().accept();
+    window.settle();
+    QCOMPARE(chip(), "EM 50.0  F1 50.0, answered 2 of 4");
+  }
+
+  void newQuestionIsNotMarkedAgainstTheOldGoldAnswer() {
+    const Window window(workspace());
+    const auto gold = [&] { return window.find<QuestionEditor>().edited().question.answers; };
+    window.press("E End");
+    Window::type(" Really?");
+    QVERIFY(gold().empty() && window.find<QLineEdit>("edited gold").text().isEmpty());
+    window.find<QuestionEditor>().findChild<QCheckBox*>()->click();
+    QCOMPARE(gold().at(0).text, "Mara Voss");
+
+    window.press("Esc E Ctrl+A");
+    Window::type("Who slept?");
+    window.press("Return");
+    QVERIFY(window.find<QLabel>("gold").text().startsWith("No gold answer"));
+    window.press("E Tab");
+    Window::type("Tom");
+    QCOMPARE(gold().at(0).span, Span({24, 27}));
   }
 
   void importReportsFaultsBeforeItStoresAnything() {
@@ -413,7 +449,7 @@ class CompareTest : public QObject {
     VERIFY_CONTAINS(window.card(2), "vote");
     QVERIFY(less_title(0) != less_title(1));
     window.press("[ [ [");
-    VERIFY_CONTAINS(window.card(1), "augmented at step 0");
+    VERIFY_CONTAINS(window.card(1), "augmented at update 0");
     QCOMPARE(less_title(1), less_title(0));
     window.press("J");
     window.settle();
@@ -431,9 +467,9 @@ class CompareTest : public QObject {
     Window::type("zebra");
     window.press("Ctrl+Return");
     window.settle();
-    QCOMPARE(window.find<PassageView>().text_layout().text(), "zebra");
-    QVERIFY(window.find<PassageView>().gold_boxes().empty());
-    QVERIFY(!window.find<PassageView>().underlines(2).empty());
+    QCOMPARE(window.find<PassagePane>().text_layout().text(), "zebra");
+    QVERIFY(window.find<PassagePane>().gold_boxes().empty());
+    QVERIFY(!window.find<PassagePane>().underlines(2).empty());
     window.press("Esc");
     QCOMPARE(window.card(0), final_cards[0]);
 

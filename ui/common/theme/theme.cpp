@@ -89,18 +89,6 @@ const Colors& colors(bool dark) {
   return dark ? dark_colors : light_colors;
 }
 
-QColor series_color(int index) {
-  return series_color(index, colors().dark);
-}
-
-// Okabe and Ito's set. Its yellow is darkened to show on white, and its blues are lightened to show on black.
-QColor series_color(int index, bool dark) {
-  using Set = std::array<QRgb, series_colors>;
-  constexpr Set on_light{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6b5d00, 0x30343b};
-  constexpr Set on_dark{0x4593f0, 0xf0732a, 0x1fbf92, 0xe08cbb, 0xe6a82a, 0x9fdcf8, 0xf5ee7e, 0xd0d3d8};
-  return (dark ? on_dark : on_light).at(index % series_colors);
-}
-
 QColor blend(const QColor& color, const QColor& ground, double share) {
   const auto mix = [share](float over, float under) { return static_cast<float>(under + (over - under) * share); };
   return QColor::fromRgbF(mix(color.redF(), ground.redF()), mix(color.greenF(), ground.greenF()),

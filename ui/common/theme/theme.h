@@ -35,7 +35,7 @@ const Colors& colors(bool dark);
 
 constexpr int series_colors = 8;
 
-// Colours that colour-blind readers can tell apart, for the theme in force. They repeat after eight.
+// A different colour for each index, for the theme in force. Colour-blind readers can tell the first eight apart.
 QColor series_color(int index);
 QColor series_color(int index, bool dark);
 

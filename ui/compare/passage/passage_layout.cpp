@@ -16,6 +16,9 @@ void PassageLayout::set_text(const QString& text, const QFont& font) {
   text_ = text;
   lines_.clear();
   paragraphs_.clear();
+  const double font_height = QFontMetricsF(font).height();
+  leading_ = std::round(font_height * 0.3);
+  divider_height_ = std::round(font_height * 0.9);
   static const QRegularExpression paragraph(R"([^\r\n\x{2028}\x{2029}]+)");
   for (const QRegularExpressionMatch& match : paragraph.globalMatch(text)) {
     const QString words = match.captured();
@@ -30,21 +33,32 @@ void PassageLayout::set_text(const QString& text, const QFont& font) {
   }
 }
 
-void PassageLayout::break_lines(double width, const std::function<double(TextRange)>& room_under) {
+void PassageLayout::break_lines(double width, const std::function<double(TextRange)>& room_under,
+                                const std::vector<int>& dividers) {
   lines_.clear();
+  divider_rows_.clear();
   height_ = 0;
+  const auto divide_before = [&](qsizetype position) {
+    const std::size_t before = divider_rows_.size();
+    while (divider_rows_.size() < dividers.size() && dividers[divider_rows_.size()] < position) {
+      divider_rows_.emplace_back(0, height_, width, divider_height_);
+      height_ += divider_height_ + leading_;
+    }
+    return divider_rows_.size() > before;
+  };
   for (const auto& [begin, layout] : paragraphs_) {
-    const double leading = std::round(QFontMetricsF(layout->font()).height() * 0.35);
-    if (!lines_.empty()) height_ += 1.5 * leading;
+    const bool divided = divide_before(begin);
+    if (!divided && !lines_.empty()) height_ += 1.5 * leading_;
     layout->beginLayout();
     for (QTextLine line = layout->createLine(); line.isValid(); line = layout->createLine()) {
       line.setLineWidth(width);
       line.setPosition({0, height_});
       lines_.push_back({begin, layout.get(), line});
-      height_ = std::ceil(height_ + line.height() + leading + room_under(lines_.back().range()));
+      height_ = std::ceil(height_ + line.height() + leading_ + room_under(lines_.back().range()));
     }
     layout->endLayout();
   }
+  divide_before(text_.size());
 }
 
 std::vector<PassageLayout::Piece> PassageLayout::pieces(TextRange range) const {

@@ -5,17 +5,9 @@
 #include <memory>
 #include <vector>
 
+#include "ui/compare/passage/text_range.h"
+
 namespace outspan {
-
-// UTF-16 units [begin, end) of a passage.
-struct TextRange {
-  int begin = 0;
-  int end = 0;
-
-  bool empty() const { return end <= begin; }
-  bool overlaps(TextRange other) const { return std::max(begin, other.begin) < std::min(end, other.end); }
-  bool operator==(const TextRange&) const = default;
-};
 
 // Plain text broken into lines, with extra room under chosen lines. Unlike QTextDocument it keeps every unit of the
 // text, CR included, so positions need no correction.
@@ -28,10 +20,13 @@ class PassageLayout {
   };
 
   void set_text(const QString& text, const QFont& font);
-  void break_lines(double width, const std::function<double(TextRange line)>& room_under);
+  // Each of `dividers` is the position of a line break, in order, and gets an empty row there.
+  void break_lines(double width, const std::function<double(TextRange line)>& room_under,
+                   const std::vector<int>& dividers = {});
 
   const QString& text() const { return text_; }
   double height() const { return height_; }
+  const std::vector<QRectF>& divider_rows() const { return divider_rows_; }
   // From the top down, and from left to right.
   std::vector<Piece> pieces(TextRange range) const;
   int position_at(QPointF point, QTextLine::CursorPosition rule = QTextLine::CursorBetweenCharacters) const;
@@ -53,6 +48,9 @@ class PassageLayout {
   QString text_;
   std::vector<Paragraph> paragraphs_;
   std::vector<Line> lines_;
+  std::vector<QRectF> divider_rows_;
+  double leading_ = 0;
+  double divider_height_ = 0;
   double height_ = 0;
 };
 

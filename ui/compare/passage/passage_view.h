@@ -1,77 +1,55 @@
 #pragma once
 
-#include <QAbstractScrollArea>
-#include <optional>
+#include <QAbstractSlider>
+#include <QWidget>
+#include <memory>
 #include <vector>
 
-#include "ui/compare/passage/passage_layout.h"
-#include "ui/compare/reader/reading.h"
-#include "ui/comparison/verdict.h"
+#include "ui/compare/passage/marked_passage.h"
 
 namespace outspan {
 
-class SpanStrip;
+class PassageColumn;
+class PassagePane;
 
-// A passage with the gold answers boxed and an underline lane for each model, or with a column for each model.
-class PassageView : public QAbstractScrollArea {
+// A passage with an underline lane for each model, or a column for the gold answer and one for each model. Columns
+// that do not fit beside each other go on in further rows, so that none is out of sight.
+class PassageView : public QWidget {
  public:
   explicit PassageView(QWidget* parent = nullptr);
 
-  // It scrolls to the answers if the passage or its gold answers are not those already shown.
   void show_reading(const Reading& reading);
   void set_side_by_side(bool side_by_side);
   bool side_by_side() const { return side_by_side_; }
+  // Whether nothing is folded away. It holds from one question to the next.
+  void set_whole(bool whole);
+  bool whole() const { return whole_; }
 
   void scroll_to_gold();
   void scroll_to_answer(std::size_t answer);
-  // Selects a span and scrolls to it.
+  void scroll_panes(QAbstractSlider::SliderAction way);
+  // Unfolds a span, selects it and scrolls to it.
   void select(Span span);
-  QString selected_text() const;
 
-  // What is drawn, in the coordinates of text_layout(): the gold boxes, and the underlines of one of the answers.
-  std::vector<QRectF> gold_boxes() const;
-  std::vector<QRectF> underlines(std::size_t answer) const;
-  const PassageLayout& text_layout() const { return layout_; }
+  // Those in sight: the one with the lanes, or the columns' in order.
+  std::vector<PassagePane*> panes() const;
+  PassagePane& pane_of(std::size_t answer) const;
 
  protected:
-  void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
-  void mousePressEvent(QMouseEvent* event) override;
-  void mouseMoveEvent(QMouseEvent* event) override;
-  bool viewportEvent(QEvent* event) override;
 
  private:
-  struct Lane {
-    ModelMark mark;
-    QString name;
-    TextRange range;
-    bool ambiguous = false;
-    Verdict verdict = Verdict::missing;
-    QString answer;
-  };
+  bool has_gold_column() const { return !passage_->gold.empty(); }
+  std::size_t column_count() const;
+  void present();
+  void place_panes();
 
-  void lay_out();
-  void scroll_to(TextRange range);
-  int columns() const;
-  int column_width() const;
-  int header_height() const;
-  double lane_height() const;
-  int lanes_on(TextRange line, std::size_t before) const;
-  QPointF origin(int column) const;
-  QPointF to_layout(QPointF point) const;
-  void paint_column(QPainter& painter, int column) const;
-  void paint_lane(QPainter& painter, std::size_t answer) const;
-  void paint_header(QPainter& painter, int column) const;
-
-  std::string passage_;
-  PassageLayout layout_;
-  std::vector<TextRange> gold_;
-  std::vector<Lane> lanes_;
-  TextRange selection_;
-  int anchor_ = 0;
+  std::string utf8_;
+  std::shared_ptr<const MarkedPassage> passage_ = std::make_shared<MarkedPassage>();
   bool side_by_side_ = false;
-  std::optional<TextRange> wanted_;  // stays in view as the size changes, until the user scrolls
-  SpanStrip* strip_;
+  bool whole_ = false;
+  PassagePane* lanes_;
+  std::vector<PassageColumn*> columns_;  // those beyond column_count() are hidden
 };
 
 }  // namespace outspan

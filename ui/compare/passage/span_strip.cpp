@@ -14,7 +14,7 @@ void SpanStrip::set_ticks(std::vector<Tick> ticks, int lanes) {
 }
 
 QSize SpanStrip::sizeHint() const {
-  return {30, 60};
+  return {breadth_, 60};
 }
 
 double SpanStrip::scale() const {

@@ -18,6 +18,8 @@ class SpanStrip : public QScrollBar {
     double bottom = 0;
   };
 
+  explicit SpanStrip(int breadth) : breadth_(breadth) {}
+
   void set_ticks(std::vector<Tick> ticks, int lanes);
   QSize sizeHint() const override;
 
@@ -29,6 +31,7 @@ class SpanStrip : public QScrollBar {
  private:
   double scale() const;
 
+  int breadth_;
   std::vector<Tick> ticks_;
   int lanes_ = 1;
 };

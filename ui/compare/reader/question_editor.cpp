@@ -1,6 +1,7 @@
 #include "ui/compare/reader/question_editor.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -28,7 +29,11 @@ void place_gold(Reading& reading) {
 }  // namespace
 
 QuestionEditor::QuestionEditor(QWidget* parent)
-    : QWidget(parent), question_(new QLineEdit), gold_(new QLineEdit), passage_(new QPlainTextEdit) {
+    : QWidget(parent),
+      question_(new QLineEdit),
+      gold_(new QLineEdit),
+      same_answer_(new QCheckBox("The new question has the same answer")),
+      passage_(new QPlainTextEdit) {
   question_->setObjectName("edited question");
   gold_->setObjectName("edited gold");
   gold_->setPlaceholderText("None: show agreement instead of scores");
@@ -40,6 +45,7 @@ QuestionEditor::QuestionEditor(QWidget* parent)
   auto* form = new QFormLayout;
   form->addRow("Question", question_);
   form->addRow("Gold answer", gold_);
+  form->addRow("", same_answer_);
   auto* buttons = new QHBoxLayout;
   buttons->addStretch();
   buttons->addWidget(cancel);
@@ -55,15 +61,40 @@ QuestionEditor::QuestionEditor(QWidget* parent)
   connect(cancel, &QPushButton::clicked, this, &QuestionEditor::cancelled);
   connect(question_, &QLineEdit::textChanged, ask,
           [ask](const QString& text) { ask->setDisabled(text.trimmed().isEmpty()); });
+  connect(question_, &QLineEdit::textEdited, this, &QuestionEditor::show_gold);
+  connect(gold_, &QLineEdit::textEdited, this, [this] {
+    gold_typed_ = true;
+    same_answer_->setChecked(false);
+  });
+  connect(same_answer_, &QCheckBox::clicked, this, [this] {
+    gold_typed_ = false;
+    show_gold();
+  });
   for (QLineEdit* line : {question_, gold_}) connect(line, &QLineEdit::returnPressed, ask, &QPushButton::click);
 }
 
 void QuestionEditor::edit(const Reading& reading) {
   original_ = reading;
   question_->setText(qs(reading.question.text).simplified());
-  gold_->setText(first_gold(reading.question));
+  gold_typed_ = false;
+  same_answer_->setChecked(false);
+  show_gold();
   passage_->setPlainText(qs(reading.passage));
   question_->setFocus();
+}
+
+bool QuestionEditor::reworded() const {
+  return question_->text().simplified() != qs(original_.question.text).simplified();
+}
+
+bool QuestionEditor::keeps_gold() const {
+  if (gold_typed_) return !gold_->text().isEmpty() && gold_->text() == first_gold(original_.question);
+  return !reworded() || same_answer_->isChecked();
+}
+
+void QuestionEditor::show_gold() {
+  same_answer_->setEnabled(reworded() && original_.question.labelled());
+  if (!gold_typed_) gold_->setText(keeps_gold() ? first_gold(original_.question) : QString());
 }
 
 // The widgets tidy line ends and spaces, so whatever was not touched is taken from the original.
@@ -72,7 +103,7 @@ Reading QuestionEditor::edited() const {
   Question& question = reading.question;
   if (question_->text() != qs(question.text).simplified()) question.text = question_->text().toStdString();
   if (passage_->document()->isModified()) reading.passage = passage_->toPlainText().toStdString();
-  const bool new_gold = gold_->text() != first_gold(question);
+  const bool new_gold = !keeps_gold();
   if (new_gold) {
     question.unanswerable = false;
     question.answers.clear();

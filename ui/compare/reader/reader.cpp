@@ -14,7 +14,7 @@
 #include "ui/compare/reader/asker.h"
 #include "ui/compare/reader/notes_bar.h"
 #include "ui/compare/reader/question_editor.h"
-#include "ui/compare/reader/step_slider.h"
+#include "ui/compare/reader/update_slider.h"
 #include "ui/comparison/compared.h"
 
 namespace outspan {
@@ -75,11 +75,12 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
       origin_(wrapping(muted_label())),
       question_(wrapping(heading_label())),
       gold_(wrapping(muted_label())),
+      whole_(flat_button("Whole passage", "Open every gap, or fold the passage around the answers again (O)")),
       columns_(flat_button("Side by side", "A column for each model (V)")),
       original_(flat_button("Back to original", "Leave the edited question (Esc)")),
       edited_(new Notice),
       passage_(new PassageView),
-      steps_(new StepSlider(compared)),
+      updates_(new UpdateSlider(compared)),
       notes_(new NotesBar(compared, annotator)),
       editor_(new QuestionEditor),
       pages_(new QStackedWidget),
@@ -103,13 +104,14 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
   connect(cards_, &AnswerCards::kind_clicked, this, [this](std::size_t model, ErrorKind kind) {
     if (!asker_->reading()) compared_.narrow(model_term(compared_.comparison(), model, name_of(kind)));
   });
-  connect(steps_, &StepSlider::moved, this, &Reader::show_reading);
+  connect(updates_, &UpdateSlider::moved, this, &Reader::show_reading);
   connect(asker_, &Asker::changed, this, &Reader::show_reading);
   connect(notes_, &NotesBar::entered, this, &Reader::typing_ended);
   connect(editor_, &QuestionEditor::asked, this, &Reader::ask);
   connect(editor_, &QuestionEditor::cancelled, this, &Reader::leave_edit);
   connect(original_, &QToolButton::clicked, this, &Reader::leave_edit);
   connect(columns_, &QToolButton::clicked, this, &Reader::set_side_by_side);
+  connect(whole_, &QToolButton::clicked, this, &Reader::set_whole_passage);
 }
 
 QWidget* Reader::make_page() {
@@ -117,6 +119,7 @@ QWidget* Reader::make_page() {
   question_->setFont(scaled_font(font(), 1.3, /*bold=*/true));
   gold_->setObjectName("gold");
   origin_->setFont(scaled_font(font(), 0.92));
+  whole_->setCheckable(true);
   columns_->setCheckable(true);
   QToolButton* edit_button = flat_button("Edit", "Edit the question or passage and ask the models again (E)");
   connect(edit_button, &QToolButton::clicked, this, &Reader::edit);
@@ -124,7 +127,7 @@ QWidget* Reader::make_page() {
   auto* top = new QHBoxLayout;
   top->setSpacing(2);
   top->addWidget(origin_, 1);
-  for (QToolButton* button : {original_, columns_, edit_button}) top->addWidget(button);
+  for (QToolButton* button : {original_, whole_, columns_, edit_button}) top->addWidget(button);
   auto* head = new QVBoxLayout;
   head->setContentsMargins(17, 4, 6, 0);
   head->setSpacing(4);
@@ -134,7 +137,7 @@ QWidget* Reader::make_page() {
   head->addWidget(edited_);
   auto* foot = new QVBoxLayout;
   foot->setContentsMargins(6, 0, 6, 5);
-  foot->addWidget(steps_);
+  foot->addWidget(updates_);
   foot->addWidget(notes_);
 
   auto* page = new QWidget;
@@ -156,7 +159,7 @@ void Reader::show_row(std::optional<Row> row) {
   row_ = row;
   final_ = std::move(reading);
   notes_->follow(row);
-  steps_->follow(asker_->reading() ? std::nullopt : row);
+  updates_->follow(asker_->reading() ? std::nullopt : row);
   show_reading();
 }
 
@@ -164,6 +167,11 @@ void Reader::set_side_by_side(bool side_by_side) {
   columns_->setChecked(side_by_side);
   cards_->setHidden(side_by_side);  // the columns need the room, and their headings give the answers
   passage_->set_side_by_side(side_by_side);
+}
+
+void Reader::set_whole_passage(bool whole) {
+  whole_->setChecked(whole);
+  passage_->set_whole(whole);
 }
 
 void Reader::edit() {
@@ -193,14 +201,14 @@ void Reader::ask() {
   Reading edited = editor_->edited();
   edited.answers = final_.answers;
   if (!attempt(this, [&] { asker_->ask(*row_, std::move(edited)); })) return;
-  steps_->follow(std::nullopt);
+  updates_->follow(std::nullopt);
   leave_edit();
 }
 
 void Reader::show_reading() {
   const bool edited = asker_->reading().has_value();
   Reading reading = asker_->reading().value_or(final_);
-  if (!edited) steps_->apply_to(reading);
+  if (!edited) updates_->apply_to(reading);
   if (row_) {
     const Comparison& comparison = compared_.comparison();
     origin_->setText(qs(comparison.dataset(*row_).name) + " · " +

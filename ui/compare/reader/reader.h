@@ -20,7 +20,7 @@ class NotesBar;
 class Notice;
 class PassageView;
 class QuestionEditor;
-class StepSlider;
+class UpdateSlider;
 
 // One question above its passage, beside the models' cards.
 class Reader : public QSplitter {
@@ -31,6 +31,7 @@ class Reader : public QSplitter {
 
   void show_row(std::optional<Row> row);
   void set_side_by_side(bool side_by_side);
+  void set_whole_passage(bool whole);
   void edit();
   // Leaves the editor, or else the edited question. Returns false if it showed neither.
   bool leave_edit();
@@ -38,7 +39,7 @@ class Reader : public QSplitter {
 
   PassageView& passage() const { return *passage_; }
   AnswerCards& cards() const { return *cards_; }
-  StepSlider& steps() const { return *steps_; }
+  UpdateSlider& updates() const { return *updates_; }
   NotesBar& notes() const { return *notes_; }
 
  Q_SIGNALS:
@@ -56,11 +57,12 @@ class Reader : public QSplitter {
   QLabel* origin_;
   QLabel* question_;
   QLabel* gold_;
+  QToolButton* whole_;
   QToolButton* columns_;
   QToolButton* original_;
   Notice* edited_;
   PassageView* passage_;
-  StepSlider* steps_;
+  UpdateSlider* updates_;
   NotesBar* notes_;
   QuestionEditor* editor_;
   QStackedWidget* pages_;

@@ -14,7 +14,7 @@ struct ModelAnswer {
   std::size_t model = 0;  // in the Comparison
   ModelMark mark;
   QString name;
-  QString when;    // "step 40"; empty for the model's final answer
+  QString when;    // "update 40"; empty for the model's final answer
   QString remark;  // why there is no answer, or less than usual
   Prediction prediction;
   Judged judged;

@@ -1,4 +1,4 @@
-#include "ui/compare/reader/step_slider.h"
+#include "ui/compare/reader/update_slider.h"
 
 #include <QAbstractSlider>
 #include <QBoxLayout>
@@ -25,12 +25,12 @@ const StoredAnswers* trained_answers(const Compared& compared, std::size_t model
 
 }  // namespace
 
-class StepSlider::Track : public QAbstractSlider {
+class UpdateSlider::Track : public QAbstractSlider {
  public:
   explicit Track(const std::vector<Stop>& stops) : stops_(stops) {
     setOrientation(Qt::Horizontal);
     setFocusPolicy(Qt::TabFocus);
-    setAccessibleName("Training step");
+    setAccessibleName("Update");
     setRange(0, 0);
     setMinimumSize(80, 26);
   }
@@ -78,12 +78,12 @@ class StepSlider::Track : public QAbstractSlider {
   const std::vector<Stop>& stops_;
 };
 
-StepSlider::StepSlider(Compared& compared, QWidget* parent)
+UpdateSlider::UpdateSlider(Compared& compared, QWidget* parent)
     : QWidget(parent), compared_(compared), models_(new QComboBox), track_(new Track(stops_)), when_(muted_label()) {
   models_->setAccessibleName("Model to wind back");
   models_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   models_->setMaximumWidth(150);
-  when_->setMinimumWidth(fontMetrics().horizontalAdvance("step 0000"));
+  when_->setMinimumWidth(fontMetrics().horizontalAdvance("update 0000"));
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->addWidget(models_);
@@ -110,7 +110,7 @@ StepSlider::StepSlider(Compared& compared, QWidget* parent)
   });
 }
 
-void StepSlider::follow(std::optional<Row> row) {
+void UpdateSlider::follow(std::optional<Row> row) {
   row_ = row;
   models_->clear();
   for (const std::size_t model : compared_.shown()) {
@@ -123,17 +123,17 @@ void StepSlider::follow(std::optional<Row> row) {
   load();
 }
 
-void StepSlider::step(int direction) {
+void UpdateSlider::move_by(int direction) {
   track_->setValue(track_->value() + direction);
 }
 
-void StepSlider::next_model() {
+void UpdateSlider::next_model() {
   if (models_->count() == 0) return;
   models_->setCurrentIndex((models_->currentIndex() + 1) % models_->count());
   Q_EMIT models_->activated(models_->currentIndex());
 }
 
-void StepSlider::apply_to(Reading& reading) const {
+void UpdateSlider::apply_to(Reading& reading) const {
   if (!place_ || stops_.empty()) return;
   const Stop& stop = stops_[track_->value()];
   for (ModelAnswer& answer : reading.answers) {
@@ -144,7 +144,7 @@ void StepSlider::apply_to(Reading& reading) const {
   }
 }
 
-void StepSlider::load() {
+void UpdateSlider::load() {
   stops_.clear();
   loader_.cancel();
   if (models_->count() == 0) return;
@@ -161,7 +161,7 @@ void StepSlider::load() {
           const std::string stage = moments.back().stage > 0 ? strf("stage {}, ", moment.stage + 1) : "";
           Prediction prediction = load_prediction(moment.file, dataset, question);
           const Judged judged = judge(dataset, question, prediction);
-          stops.push_back({qs(strf("{}step {}", stage, moment.update)), std::move(prediction), judged});
+          stops.push_back({qs(strf("{}update {}", stage, moment.update)), std::move(prediction), judged});
         }
         stops.push_back({{}, comparison.prediction(model, row), comparison.judged(model, row)});
         return stops;
@@ -169,7 +169,7 @@ void StepSlider::load() {
       [this](std::vector<Stop> stops) { show_stops(std::move(stops)); });
 }
 
-void StepSlider::show_stops(std::vector<Stop> stops) {
+void UpdateSlider::show_stops(std::vector<Stop> stops) {
   stops_ = std::move(stops);
   const int last = std::max(0, static_cast<int>(stops_.size()) - 1);
   const QSignalBlocker quiet(track_);

@@ -18,15 +18,15 @@ class Compared;
 
 // Winds one model back through its training, with a mark for its answer at each evaluation. It is hidden unless a
 // model shown was trained in this workspace. Its place is kept from one question to the next.
-class StepSlider : public QWidget {
+class UpdateSlider : public QWidget {
   Q_OBJECT
 
  public:
-  explicit StepSlider(Compared& compared, QWidget* parent = nullptr);
+  explicit UpdateSlider(Compared& compared, QWidget* parent = nullptr);
 
   void follow(std::optional<Row> row);
   // `direction` is 1 or -1.
-  void step(int direction);
+  void move_by(int direction);
   void next_model();
   // Puts the answer of the chosen moment in the place of its model's.
   void apply_to(Reading& reading) const;
