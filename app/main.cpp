@@ -4,6 +4,7 @@
 #include "app/terminal.h"
 #include "core/base/error.h"
 #include "core/base/install.h"
+#include "core/base/out_of_memory.h"
 
 namespace {
 
@@ -28,6 +29,8 @@ void check_command(CLI::App& program, const std::string& word) {
 
 int main(int argc, char** argv) {
   using namespace outspan;
+  explain_out_of_memory();
+  escape_control_characters();
   CLI::App program("Train and compare question-answering models outside their training domain.", "outspan");
   program.set_version_flag("--version", "outspan " + version());
   program.require_subcommand(1);

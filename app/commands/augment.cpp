@@ -1,7 +1,12 @@
+#include <unordered_map>
+
 #include "app/options.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
+#include "core/analysis/scoring/score.h"
 #include "core/base/interrupt.h"
+#include "core/data/augment/augment_words.h"
+#include "core/data/augment/copies.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
 #include "core/engine/torch_engine.h"
@@ -16,16 +21,61 @@ struct AugmentOptions {
   std::string device = "auto";
 };
 
+// Copies of questions that have one id in several datasets would have one id too.
+class CopyIds {
+ public:
+  void start_dataset(const Dataset& sources) {
+    for (const Question& question : sources.questions) ++datasets_with_[question.id];
+  }
+
+  void make_unique(Dataset& copies) {
+    for (Question& copy : copies.questions) {
+      const int dataset_number = datasets_with_[copy.source_id];
+      if (dataset_number < 2) continue;
+      copy.id += strf("#{}", dataset_number);
+      ++renamed_;
+    }
+  }
+
+  std::size_t renamed() const { return renamed_; }
+
+ private:
+  std::unordered_map<std::string, int> datasets_with_;
+  std::size_t renamed_ = 0;
+};
+
+void make_copies(const Dataset& dataset, const AugmentSettings& settings, Engine& engine, const DatasetSink& sink) {
+  // Translating is slow enough that its copies always fit in memory.
+  if (settings.method == Augmentation::back_translation) return sink(engine.augment(dataset, settings, terminal()));
+  stream_augmented_words(dataset, settings, sink, terminal());
+}
+
 void augment(const AugmentOptions& options) {
   check_squad_name(options.output);
   refuse_to_replace(options.data, options.output);
-  std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  const std::vector<Dataset> datasets = read_datasets(options.data, terminal());
   catch_interrupts();
   const auto engine = make_engine(options.device);
-  for (Dataset& dataset : datasets) dataset = engine->augment(dataset, options.settings, terminal());
-  const Dataset copies = merge_datasets(std::move(datasets), terminal());
-  write_squad(options.output, copies);
-  terminal().note(strf("Wrote {} new questions to {}.", copies.questions.size(), options.output.string()));
+  const bool unanswerable = std::ranges::any_of(datasets, [&](const Dataset& dataset) {
+    return has_unanswerable(augmentation_sources(dataset, options.settings));
+  });
+  CopyIds ids;
+  std::size_t written = 0;
+  write_squad_parts(options.output, unanswerable, [&](const DatasetSink& write) {
+    for (const Dataset& dataset : datasets) {
+      ids.start_dataset(augmentation_sources(dataset, options.settings));
+      make_copies(dataset, options.settings, *engine, [&](Dataset copies) {
+        ids.make_unique(copies);
+        written += copies.questions.size();
+        write(copies);
+      });
+    }
+  });
+  if (ids.renamed() > 0) {
+    terminal().warn(
+        strf("The datasets share ids, so {} of the copies' ids end in a number such as '#2'.", ids.renamed()));
+  }
+  terminal().note(strf("Wrote {} new questions to {}.", written, options.output.string()));
 }
 
 void add_augment(CLI::App& program) {

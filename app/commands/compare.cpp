@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/terminal.h"
 #include "core/analysis/filter/filter.h"
 #include "core/analysis/statistics/statistics.h"
 
@@ -12,6 +13,7 @@ struct CompareOptions {
   std::vector<Path> data;
   Names predictions;
   std::string filter;
+  std::string language;
   bool json = false;
 };
 
@@ -31,7 +33,7 @@ Rows chosen_rows(const Comparison& comparison, const std::string& filter) try {
 }
 
 void run_compare(const CompareOptions& options) {
-  Comparison comparison(read_labelled(options.data));
+  Comparison comparison(read_labelled(options.data, options.language));
   for (const std::string& file : options.predictions) {
     const AnswerSet set = read_answer_set(file);
     comparison.add(set.name, place_and_warn(set, comparison.datasets()));
@@ -47,13 +49,15 @@ void run_compare(const CompareOptions& options) {
                        {"wins", difference.wins},
                        {"losses", difference.losses},
                        {"questions", difference.questions},
-                       {"passages", difference.passages}});
+                       {"passages", difference.passages},
+                       {"language", language_json(comparison.datasets())}});
   }
-  std::cout << strf("A: {}\nB: {}\n\n", options.predictions[0], options.predictions[1])
+  std::cout << strf("A: {}\nB: {}\n\n", printable(options.predictions[0]), printable(options.predictions[1]))
             << "         A       B    B - A  95% interval\n"
             << interval_line("EM", difference.em, a.em(), b.em()) << interval_line("F1", difference.f1, a.f1(), b.f1())
             << strf("\nQuestions: {}. Passages: {}. Wins (only B is exact): {}. Losses (only A is): {}.\n",
-                    difference.questions, difference.passages, difference.wins, difference.losses);
+                    difference.questions, difference.passages, difference.wins, difference.losses)
+            << language_lines(comparison.datasets());
 }
 
 void add_compare_command(CLI::App& program) {
@@ -66,6 +70,7 @@ void add_compare_command(CLI::App& program) {
       ->allow_extra_args(false)
       ->option_text("A B REQUIRED");
   command.add_option("--filter", options->filter, "Only the questions that pass, such as 'passage.length > 2000'");
+  add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print JSON instead of a table");
   command.footer("Differences are B minus A, with a 95% paired bootstrap interval that resamples passages.");
   command.callback([options] { run_compare(*options); });

@@ -14,6 +14,7 @@ struct ImportOptions {
   Path workspace;
   Names names;
   std::string split;
+  std::string language;
   bool json = false;
 };
 
@@ -26,6 +27,7 @@ void run_import(const ImportOptions& options) {
   for (std::size_t i = 0; i < options.names.size(); ++i) import.models[i].name = options.names[i];
   if (!options.split.empty()) import.split = options.split;
   for (const std::string& warning : import.warnings) terminal().warn(warning);
+  set_language(import.datasets, options.language);
   store_import(Workspace::create(options.workspace), import);
 
   Json list = Json::array();
@@ -37,12 +39,13 @@ void run_import(const ImportOptions& options) {
       scores += score(import.datasets[i], answers.predictions[i]);
     Json& entry = list.emplace_back(Json{{"model", name}});
     entry.update(scores_json(scores));
-    entry.update({{"missing", report.missing},
+    entry.update({{"language", language_json(import.datasets)},
+                  {"missing", report.missing},
                   {"unknown", report.unknown},
                   {"not_in_passage", report.not_in_passage},
                   {"ambiguous", report.ambiguous}});
     if (options.json) continue;
-    std::cout << strf("Imported {}: {} answered{}\n", name, report.matched,
+    std::cout << strf("Imported {}: {} answered{}\n", printable(name), report.matched,
                       scores.questions > 0 ? strf(", EM {:.2f}, F1 {:.2f}", scores.em(), scores.f1()) : ", no labels");
   }
   if (options.json) print_json(list);
@@ -61,6 +64,7 @@ void add_import_command(CLI::App& program) {
   command.add_option("--name", options->names, "A name for each model (default: its file's or column's)")
       ->default_str("");
   command.add_option("--split", options->split, "A name for the data (default: its folder's or file's)");
+  add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print each model's scores and doubtful ids as JSON");
   command.footer("The questions are copied in too. The models then appear in the window's Compare and Analyse.");
   command.callback([options] { run_import(*options); });

@@ -23,8 +23,7 @@ void check_outputs(const Options& options, const std::vector<Dataset>& datasets)
   if (!options.candidates_file.empty() && datasets.size() > 1) {
     throw InputError("--candidates-file holds one dataset; name one data file.");
   }
-  refuse_to_replace(options.data, options.output);
-  refuse_to_replace(options.data, options.candidates_file);
+  check_output_files(options.data, {{"-o", options.output}, {"--candidates-file", options.candidates_file}});
   if (options.output.empty()) return;
   check_answer_file_name(options.output);
   AnswerSet ids;

@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/terminal.h"
 #include "core/text/offsets.h"
 
 namespace outspan {
@@ -10,10 +11,12 @@ namespace {
 struct ScoreOptions {
   std::vector<Path> data;
   std::string predictions;
+  std::string language;
   bool json = false;
 };
 
-void print_scores(const std::vector<std::pair<std::string, Scores>>& lines) {
+void print_scores(std::vector<std::pair<std::string, Scores>> lines) {
+  for (auto& [name, scores] : lines) name = printable(name);
   std::size_t width = 7;
   for (const auto& [name, scores] : lines) width = std::max(width, count_code_points(name));
   std::cout << strf("{:{}}  {:>6}  {:>6}  {:>9}  {:>7}\n", "Dataset", width, "EM", "F1", "Questions", "Missing");
@@ -25,19 +28,24 @@ void print_scores(const std::vector<std::pair<std::string, Scores>>& lines) {
 }
 
 void run_score(const ScoreOptions& options) {
-  const std::vector<Dataset> datasets = read_labelled(options.data);
+  const std::vector<Dataset> datasets = read_labelled(options.data, options.language);
   const std::vector<Predictions> predictions = place_and_warn(read_answer_set(options.predictions), datasets);
   std::vector<std::pair<std::string, Scores>> lines;
   Scores pooled;
   for (std::size_t i = 0; i < datasets.size(); ++i) {
-    pooled += lines.emplace_back(datasets[i].name, score(datasets[i], predictions[i])).second;
+    const Scores scores = score(datasets[i], predictions[i]);
+    lines.emplace_back(datasets[i].name, scores);
+    pooled += scores;
   }
   if (!options.json) {
     if (lines.size() > 1) lines.emplace_back("All", pooled);
-    return print_scores(lines);
+    print_scores(lines);
+    std::cout << language_lines(datasets);
+    return;
   }
   Json result = scores_json(pooled);
   result["missing"] = pooled.missing;
+  result["language"] = language_json(datasets);
   for (const auto& [name, scores] : lines) result["datasets"][name] = scores_json(scores);
   print_json(result);
 }
@@ -47,6 +55,7 @@ void add_score_command(CLI::App& program) {
   CLI::App& command = *program.add_subcommand("score", "Score predictions by exact match and F1");
   command.add_option("DATA", options->data, "Files or folders of labelled questions")->required()->default_str("");
   command.add_option("--predictions", options->predictions, predictions_help)->required()->type_name("FILE");
+  add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print JSON instead of a table");
   command.footer("Scores run from 0 to 100. A missing prediction scores 0, and the total pools the questions.");
   command.callback([options] { run_score(*options); });

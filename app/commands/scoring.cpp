@@ -7,7 +7,37 @@
 
 namespace outspan {
 
-std::vector<Dataset> read_labelled(const std::vector<Path>& data) {
+void add_language_option(CLI::App& command, std::string& code) {
+  Names codes;
+  for (const Language& language : languages().subspan(1)) codes.push_back(language.code);
+  const auto set = [&code](const std::string& given) { code = find_language(given).code; };
+  const std::string help = strf("Compare answers by a language's rules, not SQuAD's: {}", join(codes));
+  command.add_option_function<std::string>("--language", set, help)->type_name("CODE");
+}
+
+void set_language(std::vector<Dataset>& datasets, const std::string& code) {
+  for (Dataset& dataset : datasets) {
+    if (!code.empty()) dataset.language = code;
+    if (const auto warning = language_warning(dataset, "--language CODE")) terminal().warn(*warning);
+  }
+}
+
+Json language_json(std::span<const Dataset> datasets) {
+  const std::string& code = datasets.front().language;
+  const bool shared = std::ranges::count(datasets, code, &Dataset::language) == std::ssize(datasets);
+  return shared && !code.empty() ? Json(code) : Json();
+}
+
+std::string language_lines(std::span<const Dataset> datasets) {
+  std::string lines;
+  for (const Language& language : languages().subspan(1)) {
+    if (std::ranges::count(datasets, language.code, &Dataset::language) == 0) continue;
+    lines += strf("Scored as {}, by {}'s rules.\n", language.name, language.benchmark);
+  }
+  return lines;
+}
+
+std::vector<Dataset> read_labelled(const std::vector<Path>& data, const std::string& language) {
   std::vector<Dataset> datasets = read_datasets(data, terminal());
   const auto labelled = [](const Dataset& dataset) {
     return std::ranges::any_of(dataset.questions, &Question::labelled);
@@ -15,6 +45,7 @@ std::vector<Dataset> read_labelled(const std::vector<Path>& data) {
   if (std::ranges::none_of(datasets, labelled)) {
     throw InputError(strf("{} has no gold answers to score against; name labelled data.", data.front().string()));
   }
+  set_language(datasets, language);
   return datasets;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/command.h"
 #include "core/analysis/io/answer_file.h"
 #include "core/analysis/scoring/score.h"
 #include "core/base/json.h"
@@ -9,10 +10,22 @@
 namespace outspan {
 
 inline constexpr const char* predictions_help =
-    "The course's CSV, id-to-answer JSON, Transformers' n-best JSON, or FILE#COLUMN of a wide CSV";
+    "A table, JSON or JSON Lines of ids and answers, an n-best file, or FILE#COLUMN of a wide table";
+
+// --language, which leaves a code of the table in `code`.
+void add_language_option(CLI::App& command, std::string& code);
+
+// Gives each dataset that language, if there is one, and warns where SQuAD's rules cannot score the answers.
+void set_language(std::vector<Dataset>& datasets, const std::string& code);
+
+// The datasets' language for --json: null for SQuAD's rules, and if they differ.
+Json language_json(std::span<const Dataset> datasets);
+
+// "Scored as Chinese, by MLQA's rules.\n" for each language that is named.
+std::string language_lines(std::span<const Dataset> datasets);
 
 // Throws InputError if no question has a label.
-std::vector<Dataset> read_labelled(const std::vector<Path>& data);
+std::vector<Dataset> read_labelled(const std::vector<Path>& data, const std::string& language);
 
 // Warns of whatever bears on the score.
 std::vector<Predictions> place_and_warn(const AnswerSet& set, const std::vector<Dataset>& datasets);

@@ -17,18 +17,35 @@ struct VoteOptions {
   Path output;
   std::vector<Path> data;
   std::string by = "vote";
+  std::string language;
   bool json = false;
 };
 
 // Stands in for the data: every id that any member has, as a question without a label.
-Dataset questions_of(const std::vector<AnswerSet>& sets) {
+Dataset questions_of(const std::vector<AnswerSet>& sets, const std::string& language) {
   std::set<std::string> ids;
   for (const AnswerSet& set : sets) {
     for (const auto& [id, prediction] : set.by_id) ids.insert(id);
   }
-  Dataset dataset{.passages = {{}}};
+  Dataset dataset{.passages = {{}}, .language = language};
   for (const std::string& id : ids) dataset.questions.push_back({id});
   return dataset;
+}
+
+// Without the data, the first member's answers show the script.
+void warn_of_script(const AnswerSet& set, const std::string& language) {
+  std::vector<Dataset> answers = {{.name = set.name}};
+  for (const auto& [id, prediction] : set.by_id) {
+    answers.front().questions.push_back({.answers = {{prediction.candidates.front().text}}});
+  }
+  set_language(answers, language);
+}
+
+// Placeholders for no answer can be told from real answers only beside their passages.
+void clear_placeholders(AnswerSet& set, const std::vector<Dataset>& datasets) {
+  for (const std::string& id : place_answers(set, datasets).report.placeholders) {
+    if (const auto found = set.by_id.find(id); found != set.by_id.end()) found->second.candidates.front().text.clear();
+  }
 }
 
 AnswerSet combine(const std::vector<AnswerSet>& sets, const Dataset& questions, const std::string& by) {
@@ -42,7 +59,8 @@ AnswerSet combine(const std::vector<AnswerSet>& sets, const Dataset& questions, 
     members.push_back({set.name, std::move(placed.predictions.front())});
   }
   AnswerSet voted{"the ensemble"};
-  add_answers(voted, questions, by == "vote" ? majority_vote(members) : sum_probabilities(members));
+  add_answers(voted, questions,
+              by == "vote" ? majority_vote(members, language_of(questions)) : sum_probabilities(members));
   return voted;
 }
 
@@ -53,7 +71,8 @@ void report(const Comparison& comparison, const Models& members, bool json) {
   Json result = {{"members", members.size()},
                  {"questions", rows.size()},
                  {"unanimous", of.unanimous},
-                 {"clear_majority", of.clear_majority}};
+                 {"clear_majority", of.clear_majority},
+                 {"language", language_json(comparison.datasets())}};
   std::string text = strf("Members: {}. Questions: {}. Unanimous: {:.1f}%. Clear majority: {:.1f}%.\n", members.size(),
                           rows.size(), of.unanimous, of.clear_majority);
   if (comparison.labelled()) {
@@ -67,7 +86,8 @@ void report(const Comparison& comparison, const Models& members, bool json) {
     text += strf("Ensemble             {:6.2f}{:16.2f}\n", ensemble.em(), ensemble.f1());
     text += strf("Best member each time{:6.2f}{:16.2f}\n", of.oracle.em(), of.oracle.f1());
   }
-  json ? print_json(result) : void(std::cout << text);
+  if (json) return print_json(result);
+  std::cout << text << language_lines(comparison.datasets());
 }
 
 void run_vote(const VoteOptions& options) {
@@ -79,10 +99,14 @@ void run_vote(const VoteOptions& options) {
     inputs.push_back(split_answer_source(file).first);
   }
   refuse_to_replace(inputs, options.output);
-  const Dataset questions = questions_of(sets);
+  std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  set_language(datasets, options.language);
+  if (datasets.empty()) warn_of_script(sets.front(), options.language);
+  for (AnswerSet& set : sets) clear_placeholders(set, datasets);
+  const Dataset questions = questions_of(sets, datasets.empty() ? options.language : datasets.front().language);
   const AnswerSet voted = combine(sets, questions, options.by);
 
-  Comparison comparison(options.data.empty() ? std::vector{questions} : read_datasets(options.data, terminal()));
+  Comparison comparison(options.data.empty() ? std::vector{questions} : std::move(datasets));
   for (const AnswerSet& set : sets) comparison.add(set.name, place_answers(set, comparison.datasets()).predictions);
   const Models members = comparison.all_models();
   comparison.add(voted.name, options.data.empty() ? place_answers(voted, comparison.datasets()).predictions
@@ -103,6 +127,7 @@ void add_vote_command(CLI::App& program) {
   command.add_option("--data", options->data, "Labelled questions, to score the members and the ensemble")
       ->type_name("DATA")
       ->default_str("");
+  add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print the statistics as JSON");
   command.footer(
       "Answers are compared as scoring compares them. A tie goes to the larger sum of probabilities, if every file "

@@ -9,6 +9,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/install.h"
+#include "core/base/out_of_memory.h"
 #include "ui/common/text.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/preferences.h"
@@ -107,6 +108,7 @@ int run_studio(bool has_display) {
 
 int main(int argc, char** argv) {
   using namespace outspan;
+  explain_out_of_memory();
   const bool has_display =
       !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty);
   if (!has_display) qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/text/offsets.h"
-#include "core/text/unicode.h"
 
 namespace outspan {
 namespace {
@@ -41,23 +40,13 @@ QuestionWord question_word(std::string_view question) {
 
 }  // namespace
 
-std::int32_t count_words(std::string_view text) {
-  std::int32_t words = 0;
-  bool inside = false;
-  for (std::size_t at = 0; at < text.size();) {
-    const bool space = is_space(next_character(text, at));
-    words += !space && !inside;
-    inside = !space;
-  }
-  return words;
-}
-
 Comparison::Comparison() : questions_(std::make_shared<Questions>()) {}
 
 Comparison::Comparison(std::vector<Dataset> datasets) {
   auto questions = std::make_shared<Questions>();
   for (std::uint32_t d = 0; d < datasets.size(); ++d) {
     const Dataset& dataset = datasets[d];
+    const Language& language = language_of(dataset);
     std::vector<Facts> of_passage;
     of_passage.reserve(dataset.passages.size());
     for (const Passage& passage : dataset.passages) {
@@ -72,7 +61,7 @@ Comparison::Comparison(std::vector<Dataset> datasets) {
       facts.word = question_word(question.text);
       questions->labelled |= question.labelled();
       if (question.answers.empty()) continue;
-      facts.answer_words = count_words(question.answers.front().text);
+      facts.answer_words = count_words(question.answers.front().text, language);
       if (const auto span = question.answers.front().span; span && facts.passage_length > 0) {
         const std::string_view passage = dataset.passage_of(question);
         const bool ascii = passage.size() == facts.passage_length;
@@ -99,7 +88,8 @@ std::size_t Comparison::add(const std::string& name, std::vector<Predictions> by
   ComparedModel model{.name = name};
   for (std::size_t d = 0; d < datasets().size(); ++d) model.judged.append(judge(datasets()[d], by_dataset.at(d)));
   model.load = [questions = questions_, all = std::move(by_dataset)](Row row) {
-    return all[questions->facts[row].dataset][questions->facts[row].question];
+    const Facts& facts = questions->facts[row];
+    return all[facts.dataset][facts.question];
   };
   return add(std::move(model));
 }

@@ -61,6 +61,7 @@ class Comparison {
   const Dataset& dataset(Row row) const { return datasets()[facts(row).dataset]; }
   const Question& question(Row row) const { return dataset(row).questions[facts(row).question]; }
   const std::string& passage(Row row) const { return dataset(row).passage_of(question(row)); }
+  const Language& language(Row row) const { return language_of(dataset(row)); }
   // Whether any question has a label.
   bool labelled() const { return questions_->labelled; }
 
@@ -88,8 +89,5 @@ class Comparison {
 
 // Counts the answer, if its question is labelled.
 void add_score(Scores& scores, const Judged& judged);
-
-// Runs of characters between spaces.
-std::int32_t count_words(std::string_view text);
 
 }  // namespace outspan

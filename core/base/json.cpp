@@ -22,13 +22,17 @@ void check_depth(const Json& value, int depth, const std::string& origin) {
 // The library's reason, less its preamble and the bytes that it quotes, which may not be text.
 std::string cause_of(const Json::parse_error& error) {
   const std::string_view what = error.what();
-  const std::string_view reason = what.substr(what.find(" - ") + 3);
+  const std::size_t dash = what.find(" - ");
+  const std::string_view reason = dash == std::string_view::npos ? "it holds no value" : what.substr(dash + 3);
   return std::string(reason.substr(0, reason.find("; last read")));
 }
 
 }  // namespace
 
 Json parse_json(std::string_view text, const std::string& origin) {
+  if (text.find_first_not_of(" \t\r\n\xEF\xBB\xBF") == std::string_view::npos) {
+    throw InputError(strf("{} is empty; it should hold JSON, so check that it was saved.", origin));
+  }
   try {
     Json value = Json::parse(text);
     check_depth(value, 0, origin);

@@ -37,6 +37,7 @@ struct Dataset {
   std::string name;
   std::vector<Passage> passages;
   std::vector<Question> questions;
+  std::string language;  // the code of the rules that score it; empty for SQuAD's
 
   const std::string& passage_of(const Question& question) const { return passages[question.passage].text; }
   bool operator==(const Dataset&) const = default;

@@ -46,7 +46,7 @@ std::vector<std::uint32_t> first_equal_passages(const Dataset& dataset) {
 }
 
 Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep) {
-  Dataset part{.name = dataset.name};
+  Dataset part{.name = dataset.name, .language = dataset.language};
   std::vector<bool> used(dataset.passages.size());
   for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
     if (!keep[i]) continue;

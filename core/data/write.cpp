@@ -37,44 +37,50 @@ void add_answer(std::string& out, const Answer& answer, std::string_view passage
 
 class SquadWriter {
  public:
-  explicit SquadWriter(const Dataset& dataset)
-      : dataset_(dataset),
-        version_2_(std::ranges::any_of(dataset.questions, &Question::unanswerable)),
-        interleaved_(!std::ranges::is_sorted(dataset.questions, {}, &Question::passage)),
-        questions_of_(dataset.passages.size()) {
-    for (std::size_t i = 0; i < dataset.questions.size(); ++i) questions_of_[dataset.questions[i].passage].push_back(i);
+  SquadWriter(const ByteSink& sink, bool version_2, const std::string& language) : sink_(sink), version_2_(version_2) {
+    add_text(out_, R"({"version": )", version_2 ? "v2.0" : "1.1");
+    if (!language.empty()) add_text(out_, R"(, "scoring_language": )", language);
+    out_ += R"(, "data": [)";
   }
 
-  void write(const ByteSink& sink) {
-    out_ = version_2_ ? R"({"version": "v2.0", "data": [)" : R"({"version": "1.1", "data": [)";
-    const std::vector<Passage>& passages = dataset_.passages;
-    for (std::size_t i = 0; i < passages.size(); ++i) {
-      if (i == 0 || passages[i].title != passages[i - 1].title) {
-        add_text(out_, i == 0 ? "\n{\"title\": " : "]},\n{\"title\": ", passages[i].title);
-        out_ += R"(, "paragraphs": [)";
-      } else {
-        out_ += ',';
-      }
-      add_passage(i);
+  void add(const Dataset& part) {
+    // SQuAD groups questions by passage, so any other order has to be written down.
+    const bool interleaved = !std::ranges::is_sorted(part.questions, {}, &Question::passage);
+    std::vector<std::vector<std::size_t>> questions_of(part.passages.size());
+    for (std::size_t i = 0; i < part.questions.size(); ++i) questions_of[part.questions[i].passage].push_back(i);
+    for (std::size_t i = 0; i < part.passages.size(); ++i) {
+      continue_article(part.passages[i].title);
+      add_passage(part, part.passages[i].text, questions_of[i], interleaved);
       if (out_.size() > 1 << 16) {
-        sink(out_);
+        sink_(out_);
         out_.clear();
       }
     }
-    sink(out_ + (passages.empty() ? "]}\n" : "]}\n]}\n"));
   }
 
+  void finish() { sink_(out_ + (title_ ? "]}\n]}\n" : "]}\n")); }
+
  private:
-  void add_passage(std::size_t index) {
-    const std::string& passage = dataset_.passages[index].text;
+  void continue_article(const std::string& title) {
+    if (title_ == title) {
+      out_ += ',';
+      return;
+    }
+    add_text(out_, title_ ? "]},\n{\"title\": " : "\n{\"title\": ", title);
+    out_ += R"(, "paragraphs": [)";
+    title_ = title;
+  }
+
+  void add_passage(const Dataset& part, const std::string& passage, const std::vector<std::size_t>& questions,
+                   bool interleaved) {
     const Offsets offsets(passage);
     add_text(out_, "\n {\"context\": ", passage);
     out_ += R"(, "qas": [)";
-    for (const std::size_t order : questions_of_[index]) {
-      const Question& question = dataset_.questions[order];
-      add_text(out_, order == questions_of_[index].front() ? "\n  {\"id\": " : ",\n  {\"id\": ", question.id);
+    for (const std::size_t order : questions) {
+      const Question& question = part.questions[order];
+      add_text(out_, order == questions.front() ? "\n  {\"id\": " : ",\n  {\"id\": ", question.id);
       if (!question.source_id.empty()) add_text(out_, R"(, "source_id": )", question.source_id);
-      if (interleaved_) out_ += R"(, "file_order": )" + std::to_string(order);
+      if (interleaved) out_ += R"(, "file_order": )" + std::to_string(order);
       add_text(out_, R"(, "question": )", question.text);
       if (version_2_) out_ += question.unanswerable ? R"(, "is_impossible": true)" : R"(, "is_impossible": false)";
       out_ += R"(, "answers": [)";
@@ -87,17 +93,30 @@ class SquadWriter {
     out_ += "]}";
   }
 
-  const Dataset& dataset_;
+  const ByteSink& sink_;
   bool version_2_;
-  bool interleaved_;  // SQuAD groups questions by passage, so their order has to be written down
-  std::vector<std::vector<std::size_t>> questions_of_;
+  std::optional<std::string> title_;  // of the article that is open
   std::string out_;
 };
 
 }  // namespace
 
 void write_squad(const Path& file, const Dataset& dataset) {
-  write_pieces(file, [&](const ByteSink& sink) { SquadWriter(dataset).write(sink); });
+  const bool has_unanswerable = std::ranges::any_of(dataset.questions, &Question::unanswerable);
+  write_pieces(file, [&](const ByteSink& sink) {
+    SquadWriter writer(sink, has_unanswerable, dataset.language);
+    writer.add(dataset);
+    writer.finish();
+  });
+}
+
+void write_squad_parts(const Path& file, bool has_unanswerable,
+                       const std::function<void(const DatasetSink&)>& produce) {
+  write_pieces(file, [&](const ByteSink& sink) {
+    SquadWriter writer(sink, has_unanswerable, /*language=*/"");
+    produce([&](const Dataset& part) { writer.add(part); });
+    writer.finish();
+  });
 }
 
 }  // namespace outspan

@@ -9,4 +9,10 @@ namespace outspan {
 // Questions keep their order. An answer that has no span gets `answer_start` -1.
 void write_squad(const Path& file, const Dataset& dataset);
 
+// Receives some passages and their questions, which are in the passages' order.
+using DatasetSink = std::function<void(const Dataset& part)>;
+
+// The same for a dataset too large to hold, which `produce` hands over in parts.
+void write_squad_parts(const Path& file, bool has_unanswerable, const std::function<void(const DatasetSink&)>& produce);
+
 }  // namespace outspan

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text/offsets.h"
+#include "core/text/scripts.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
@@ -44,12 +45,14 @@ std::size_t sentence_end(std::string_view text, char32_t character, std::size_t 
     const std::size_t after = skip(text, next, [](char32_t c) { return c != '\n' && is_space(c); });
     return character_at(text, after) == '\n' ? after : 0;
   }
-  if (is_letter(character) || !is_among(character, U".!?…。！？")) return 0;
+  if (is_letter(character) || !is_among(character, U".!?…。！？।؟")) return 0;
   const std::size_t end = skip(text, next, [](char32_t c) { return is_among(c, U"\"')]”’»」』"); });
-  if (is_among(character, U"。！？")) return end;
+  if (is_among(character, U"。！？।؟")) return end;
   if (!is_space(character_at(text, end))) return 0;
   const char32_t opener = character_at(text, skip(text, end, is_space));
-  if ((is_letter(opener) && !is_upper(opener)) || is_among(opener, U".,;:!?")) return 0;
+  const bool has_capitals = script_of(opener) == Script::other;
+  const bool small_letter = is_letter(opener) && has_capitals && !is_upper(opener);
+  if (small_letter || is_among(opener, U".,;:!?")) return 0;
   return character == '.' && closes_abbreviation(text, at) ? 0 : end;
 }
 

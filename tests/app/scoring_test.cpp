@@ -71,6 +71,25 @@ class ScoringTest : public QObject {
     VERIFY_CONTAINS(slice.out, "Questions: 4.");
   }
 
+  void languageChangesTheRulesAndIsRecorded() {
+    const Path chinese = folder.write("zh.csv", "id,context,question,answer\nq,书在河的北岸。,在哪里？,河的北岸\n");
+    const std::string answers = folder.write("zh-answers.csv", "id,a,b,c\nq,北岸,河的北岸。,《河的北岸》\n");
+    const Outcome plain = run_outspan({"score", chinese, "--predictions", answers + "#a", "--json"});
+    QVERIFY(plain.json()["language"].is_null());
+    VERIFY_CONTAINS(plain.err, "use --language zh");
+    const Outcome scored =
+        run_outspan({"score", chinese, "--predictions", answers + "#a", "--language", "zh", "--json"});
+    QCOMPARE(scored.json()["f1"].get<double>(), 200.0 / 3);
+    QCOMPARE(scored.json()["language"].get<std::string>(), "zh");
+    QCOMPARE(scored.err, "");
+    const Outcome compared = run_outspan(
+        {"compare", chinese, "--predictions", answers + "#a", answers + "#b", "--language", "zh", "--json"});
+    QCOMPARE(compared.json()["wins"].get<int>(), 1);
+    QCOMPARE(run_outspan({"vote", answers, "-o", folder / "zh-vote.json", "--language", "zh"}).status, 0);
+    QCOMPARE(read_json(folder / "zh-vote.json")["q"].get<std::string>(), "河的北岸。");
+    QCOMPARE(run_outspan({"score", chinese, "--predictions", answers + "#a", "--language", "xx"}).status, 2);
+  }
+
   void importFillsAnEmptyWorkspace() {
     const Json result = run_outspan({"import", wide, "--data", data, "--workspace", folder / "w", "--json"}).json();
     QCOMPARE(result[1]["not_in_passage"].dump(), R"(["mills3"])");

@@ -41,7 +41,11 @@ class Conditions {
         fail_at(token,
                 strf("Compare '{0}' with something, as in {0} {1}.", term.name, term.number ? "> 1" : "= \"text\""));
       }
-      tests.push_back(term.flag ? term.flag : term.number ? numbers(term, *sign, *value) : texts(term, *sign, *value));
+      if (term.flag) {
+        tests.push_back(term.flag);
+      } else {
+        tests.push_back(term.number ? numbers(term, *sign, *value) : texts(term, *sign, *value));
+      }
     }
     return combined(std::move(tests), subject.all);
   }
@@ -60,7 +64,8 @@ class Conditions {
     for (const auto& [letter, model] : context_.letters) {
       if (lowercase(letter) == lowercase(name)) return model;
     }
-    const auto loose = std::ranges::find(models, lowercase(name), [&](std::size_t m) { return lowercase(name_of(m)); });
+    const auto lower_name_of = [&](std::size_t model) { return lowercase(name_of(model)); };
+    const auto loose = std::ranges::find(models, lowercase(name), lower_name_of);
     return loose == models.end() ? std::nullopt : std::optional(*loose);
   }
 
@@ -112,7 +117,9 @@ class Conditions {
   // The value as a term, if it is spelt like one.
   std::optional<FilterTerm> term_in(const FilterToken& value) const {
     const auto parts = parts_of(value);
-    if (!parts || !(value.property || find_model(parts->first) || find_term(question_terms_, value.text))) return {};
+    if (!parts) return std::nullopt;
+    const bool of_model = value.property || find_model(parts->first);
+    if (!of_model && !find_term(question_terms_, value.text)) return std::nullopt;
     const Subject subject = subject_of(value);
     return subject.terms.size() == 1 ? std::optional(subject.terms.front()) : std::nullopt;
   }
@@ -140,6 +147,18 @@ class Conditions {
     };
   }
 
+  RowTest equal_in_normal_form(const FilterTerm& term, const std::string& wanted) const {
+    std::vector<TextTest> by_dataset;
+    for (const Dataset& dataset : comparison_.datasets()) {
+      const Language* language = &language_of(dataset);
+      const std::string normal = normalize_answer(wanted, *language);
+      by_dataset.emplace_back([=](std::string_view text) { return normalize_answer(text, *language) == normal; });
+    }
+    return [&comparison = comparison_, text = term.text, by_dataset](Row row) {
+      return text(row, by_dataset[comparison.facts(row).dataset]);
+    };
+  }
+
   RowTest texts(const FilterTerm& term, const FilterToken& sign, const FilterToken& value) const {
     const auto passing = [&](TextTest test) -> RowTest {
       return [text = term.text, test = std::move(test)](Row row) { return text(row, test); };
@@ -153,11 +172,11 @@ class Conditions {
       if (other->name != term.name) fail_at(value, strf("Compare one model's {0} with another's {0}.", term.name));
       same = [a = term.key, b = other->key](Row row) { return a(row) == b(row); };
     } else if (term.normalized) {
-      const std::string normal = normalize_answer(value.text);
-      same = passing([normal](std::string_view text) { return normalize_answer(text) == normal; });
+      same = equal_in_normal_form(term, value.text);
     } else {
-      const TextTest equal = [size = lowercase(value.text).size(), holds = text_holding(value.text)](
-                                 std::string_view text) { return text.size() == size && holds(text); };
+      const std::size_t size = lowercase(value.text).size();
+      const TextTest holds = text_holding(value.text);
+      const TextTest equal = [size, holds](std::string_view text) { return text.size() == size && holds(text); };
       if (std::ranges::count(term.choices, value.text) > 0) {
         same = passing([wanted = value.text](std::string_view text) { return text == wanted; });
       } else if (term.choices.empty() || std::ranges::any_of(term.choices, equal)) {
@@ -179,7 +198,8 @@ class Conditions {
 RowTest combined(std::vector<RowTest> tests, bool all) {
   if (tests.size() == 1) return std::move(tests.front());
   return [tests = std::move(tests), all](Row row) {
-    return std::ranges::any_of(tests, [&](const RowTest& test) { return test(row) != all; }) != all;
+    const auto passes = [&](const RowTest& test) { return test(row); };
+    return all ? std::ranges::all_of(tests, passes) : std::ranges::any_of(tests, passes);
   };
 }
 

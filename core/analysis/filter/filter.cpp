@@ -26,7 +26,11 @@ class FilterParser {
 
  private:
   const FilterToken& peek() const { return tokens_[next_]; }
-  const FilterToken& take() { return tokens_[peek().kind == Kind::end ? next_ : next_++]; }
+  const FilterToken& take() {
+    const FilterToken& token = peek();
+    if (token.kind != Kind::end) ++next_;
+    return token;
+  }
 
   RowTest chain(Kind link, int depth) {
     std::vector<RowTest> tests;

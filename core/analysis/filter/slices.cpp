@@ -43,10 +43,18 @@ std::vector<Slice> binned(const Comparison& comparison, const Bins& bins, std::s
     slices.push_back({bins.labels[i], filter_both(from, to)});
   }
   for (const Row row : rows) {
-    const auto after = std::ranges::upper_bound(bins.edges, bins.value(comparison.facts(row)));
-    if (after != bins.edges.begin()) slices[after - bins.edges.begin() - 1].rows.push_back(row);
+    const double value = bins.value(comparison.facts(row));
+    const auto edges_reached = std::ranges::upper_bound(bins.edges, value) - bins.edges.begin();
+    if (edges_reached > 0) slices[edges_reached - 1].rows.push_back(row);
   }
   return slices;
+}
+
+std::string pattern_label(const Names& right_models, std::size_t model_count) {
+  if (right_models.empty()) return "No model is right";
+  if (right_models.size() == model_count) return "Every model is right";
+  const char* verb = right_models.size() > 1 ? "are" : "is";
+  return strf("Only {} {} right", join(right_models, "and"), verb);
 }
 
 }  // namespace
@@ -61,7 +69,10 @@ std::vector<Slice> slice_by(const Comparison& comparison, Facet facet, std::span
   } else if (facet == Facet::question_word) {
     for (const std::string& word : names_of(QuestionWord{}))
       slices.push_back({word, "question.word = " + filter_name(word)});
-    for (const Row row : rows) slices[static_cast<std::size_t>(comparison.facts(row).word)].rows.push_back(row);
+    for (const Row row : rows) {
+      const auto word = static_cast<std::size_t>(comparison.facts(row).word);
+      slices[word].rows.push_back(row);
+    }
   } else {
     slices = binned(comparison, bins_of(facet), rows);
   }
@@ -76,8 +87,9 @@ std::string model_term(const Comparison& comparison, std::size_t model, std::str
 bool is_right(const Comparison& comparison, std::size_t model, Row row, Rightness rightness) {
   if (!comparison.judged(model, row).correct()) return false;
   const Question& question = comparison.question(row);
-  return rightness == Rightness::correct || question.unanswerable ||
-         std::ranges::count(question.answers, comparison.answer(model, row), &Answer::text) > 0;
+  if (rightness == Rightness::correct || question.unanswerable) return true;
+  const std::string_view answer = comparison.answer(model, row);
+  return std::ranges::count(question.answers, answer, &Answer::text) > 0;
 }
 
 std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& models, std::span<const Row> rows,
@@ -95,20 +107,24 @@ std::vector<Pattern> right_patterns(const Comparison& comparison, const Models& 
   }
   std::vector<Pattern> patterns;
   for (auto& [members, group] : groups) {
-    Names names;
-    std::string yes;
-    std::string no;
+    Names right_models;
+    std::string right_terms;
+    std::string wrong_terms;
     for (std::size_t i = 0; i < models.size(); ++i) {
       const std::string term = model_term(comparison, models[i], name_of(rightness));
-      if (members[i]) names.push_back(comparison.model(models[i]).name);
-      members[i] ? yes = filter_both(yes, term) : no = filter_both(no, "not " + term);
+      if (members[i]) {
+        right_models.push_back(comparison.model(models[i]).name);
+        right_terms = filter_both(right_terms, term);
+      } else {
+        wrong_terms = filter_both(wrong_terms, "not " + term);
+      }
     }
-    if (names.empty() && unlabelled) yes = "labelled";
-    const std::string label = names.empty() ? "No model is right"
-                              : names.size() == models.size()
-                                  ? "Every model is right"
-                                  : strf("Only {} {} right", join(names, "and"), names.size() > 1 ? "are" : "is");
-    patterns.push_back({members, {label, filter_both(yes, no), std::move(group)}});
+    // No model is right on an unlabelled question either.
+    if (right_models.empty() && unlabelled) right_terms = "labelled";
+    Slice slice{.label = pattern_label(right_models, models.size()),
+                .filter = filter_both(right_terms, wrong_terms),
+                .rows = std::move(group)};
+    patterns.push_back({members, std::move(slice)});
   }
   std::ranges::stable_sort(patterns, std::greater(), [](const Pattern& pattern) { return pattern.slice.rows.size(); });
   return patterns;

@@ -28,7 +28,9 @@ const Marks& marks_of(const FilterContext& context, Row row) {
 // A passage's questions come together, so its text is tested once for all of them.
 auto passage_tester(const Comparison& c) {
   return [&c, last = std::uint64_t{0}, passed = false](Row row, const TextTest& test) mutable {
-    if (std::exchange(last, c.facts(row).passage_key) != c.facts(row).passage_key) passed = test(c.passage(row));
+    const std::uint64_t passage = c.facts(row).passage_key;
+    if (passage != last) passed = test(c.passage(row));
+    last = passage;
     return passed;
   };
 }
@@ -57,7 +59,7 @@ std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext&
       {.name = "unanswerable", .flag = [&](Row r) { return c.question(r).unanswerable; }},
       {.name = "right", .number = [&](Row r) { return static_cast<double>(count_right(c, context.shown, r)); }},
       {.name = "passage.length", .number = [&](Row r) { return c.facts(r).passage_length; }},
-      {.name = "question.length", .number = [&](Row r) { return count_words(c.question(r).text); }},
+      {.name = "question.length", .number = [&](Row r) { return count_words(c.question(r).text, c.language(r)); }},
       {.name = "answer.length", .number = [&](Row r) { return known_or_nan(c.facts(r).answer_words); }},
       {.name = "answer.position",
        .number = [&](Row r) { return known_or_nan(c.facts(r).answer_position); },
@@ -97,7 +99,8 @@ std::vector<FilterTerm> model_terms(const Comparison& c, const FilterContext& co
       {.name = "em", .number = [&](Row r) { return of[r].labelled ? 100.0 * of[r].correct() : unknown; }, .most = 100},
       {.name = "f1", .number = [&](Row r) { return of[r].labelled ? of[r].f1 : unknown; }, .most = 100},
       {.name = "confidence", .number = [&](Row r) { return known_or_nan(of[r].probability); }, .most = 1},
-      {.name = "length", .number = [&](Row r) { return of[r].missing() ? unknown : count_words(all.text(r)); }},
+      {.name = "length",
+       .number = [&](Row r) { return of[r].missing() ? unknown : count_words(all.text(r), c.language(r)); }},
       {.name = "answer",
        .text = [&](Row r, const TextTest& test) { return !of[r].missing() && test(all.text(r)); },
        .key = [&](Row r) { return of[r].key; },

@@ -21,7 +21,7 @@ class Scanner {
   explicit Scanner(std::string_view text) : text_(text) {}
 
   FilterToken next() {
-    for (std::size_t after = at_; at_ < text_.size() && is_space(next_character(text_, after));) at_ = after;
+    skip_spaces();
     const std::size_t begin = at_;
     FilterToken token = at_ == text_.size() ? FilterToken{} : scan();
     token.place = span_from(begin);
@@ -29,6 +29,12 @@ class Scanner {
   }
 
  private:
+  void skip_spaces() {
+    for (std::size_t after = at_; at_ < text_.size(); at_ = after) {
+      if (!is_space(next_character(text_, after))) break;
+    }
+  }
+
   Span span_from(std::size_t begin) const {
     return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(at_)};
   }
@@ -43,7 +49,9 @@ class Scanner {
     const std::string text = scan_word();
     const std::string lower = lowercase(text);
     if (lower == "contains") return {comparison, "~"};
-    return {lower == "and" ? all_of : lower == "or" ? any_of : lower == "not" ? negation : word, text};
+    if (lower == "and") return {all_of, text};
+    if (lower == "or") return {any_of, text};
+    return {lower == "not" ? negation : word, text};
   }
 
   std::string scan_word() {
@@ -61,12 +69,15 @@ class Scanner {
     const char quote = text_[at_++];
     FilterToken token{quoted};
     for (; at_ < text_.size() && text_[at_] != quote; ++at_) {
-      if (text_[at_] == '\\' && at_ + 1 < text_.size() && (text_[at_ + 1] == quote || text_[at_ + 1] == '\\')) ++at_;
+      const char following = at_ + 1 < text_.size() ? text_[at_ + 1] : '\0';
+      const bool escapes = text_[at_] == '\\' && (following == quote || following == '\\');
+      if (escapes) ++at_;
       token.text += text_[at_];
     }
     if (at_ == text_.size())
       throw FilterError(strf("This quote never closes; add {} after the text.", quote), span_from(begin));
-    if (text_.substr(++at_).starts_with('.')) token.property = scan_word().substr(1);
+    ++at_;
+    if (text_.substr(at_).starts_with('.')) token.property = scan_word().substr(1);
     return token;
   }
 

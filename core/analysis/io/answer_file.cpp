@@ -3,92 +3,43 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/io/answer_json.h"
+#include "core/analysis/io/answer_readers.h"
+#include "core/base/limited_read.h"
 #include "core/data/formats/csv.h"
+#include "core/data/formats/gzip.h"
+#include "core/data/formats/limits.h"
 #include "core/text/offsets.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
 namespace {
 
-const Names id_columns = {"id", "qid", "question id", "uuid"};
-const Names prediction_columns = {"predicted", "prediction", "prediction text", "predicted answer"};
-const Names gold_columns = {"answer", "answers", "answer text", "gold", "gold answer", "label", "reference"};
-const Names data_columns = {"question", "context", "passage",      "paragraph",     "snippet", "title",
-                            "dataset",  "start",   "answer start", "is impossible", "index",   "unnamed: 0"};
-
-bool is_one_of(const std::string& column, const Names& names) {
-  return Table{{column}}.column(names).has_value();
-}
-
-// The columns that hold a model's answers.
-std::vector<std::size_t> model_columns(const Table& table) {
-  if (const auto predicted = table.column(prediction_columns)) return {*predicted};
-  std::vector<std::size_t> columns;
-  for (std::size_t i = 0; i < table.header.size(); ++i) {
-    const std::string& name = table.header[i];
-    if (name.empty() || is_one_of(name, id_columns) || is_one_of(name, data_columns)) continue;
-    // Beside questions or models, "answer" is the gold one; beside ids alone it is the prediction.
-    if (!is_one_of(name, gold_columns) || table.header.size() == 2) columns.push_back(i);
-  }
-  return columns;
-}
-
-std::vector<AnswerSet> read_answer_table(std::string_view text, const Path& file, const std::string& wanted) {
-  const std::string origin = file.string();
-  const Table table = parse_table(text, origin, {id_columns});
-  std::vector<std::size_t> columns = model_columns(table);
-  if (!wanted.empty()) {
-    const auto exact = std::ranges::find(table.header, wanted);
-    const auto column = exact != table.header.end() ? exact - table.header.begin() : table.column({wanted});
-    if (!column) {
-      Names choices;
-      for (const std::size_t index : columns) choices.push_back(table.header[index]);
-      throw InputError(strf("{} has no column '{}'; {}", origin, wanted, suggest(wanted, choices)));
-    }
-    columns = {*column};
-  }
-  if (columns.empty()) throw InputError(strf("{} has no column of predictions; add one named Predicted.", origin));
-
-  const std::size_t id_column = *table.column(id_columns);
-  std::vector<AnswerSet> sets;
-  for (const std::size_t column : columns) {
-    const std::string& name = table.header[column];
-    if (std::ranges::count(table.header, name) > 1) {
-      throw InputError(strf("{} has two columns named '{}'; rename one.", origin, name));
-    }
-    const bool generic = is_one_of(name, prediction_columns) || is_one_of(name, gold_columns);
-    AnswerSet& set = sets.emplace_back(generic ? file.stem().string() : name);
-    for (const TableRow& row : table.rows) {
-      const std::string id(trimmed(row.cells[id_column]));
-      const std::string place = strf("{}, line {}", origin, row.line);
-      if (id.empty()) throw InputError(strf("{}: the id is empty; fill it in, or delete the row.", place));
-      add_read_answer(set, id, {{{std::string(trimmed(row.cells[column]))}}}, place);
-    }
-  }
-  return sets;
-}
-
 std::string extension_of(const Path& file) {
   return lowercase(file.extension().string());
+}
+
+bool holds_json(const Path& name, std::string_view content) {
+  if (extension_of(name) == ".json") return true;
+  return extension_of(name) != ".csv" && (content.starts_with('{') || content.starts_with('['));
 }
 
 }  // namespace
 
 std::vector<AnswerSet> read_answer_sets(const std::string& file) {
   const auto [path, column] = split_answer_source(file);
-  const std::string bytes = read_file(path);
-  const std::string_view text = utf8_text(bytes, path.string());
+  const std::string origin = path.string();
+  std::string bytes = read_at_most(path, max_data_bytes, "check that it holds predictions, or keep fewer candidates");
+  if (is_gzip(bytes)) bytes = gunzip(bytes, origin);
+  const std::string_view text = utf8_text(bytes, origin);
   const std::string_view content = trimmed(text);
-  if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", path.string()));
-  const std::string extension = extension_of(path);
-  const bool json =
-      extension == ".json" || (extension != ".csv" && (content.starts_with('{') || content.starts_with('[')));
-  if (!json) return read_answer_table(text, path, column);
+  if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", origin));
 
-  if (!column.empty()) throw InputError(strf("{} is JSON and has no columns; leave out '#{}'.", path.string(), column));
-  std::vector<AnswerSet> sets = {{path.stem().string()}};
-  read_answer_json(text, path.string(), sets.front());
+  const Path unpacked_name = extension_of(path) == ".gz" ? path.stem() : path.filename();
+  const std::string model = unpacked_name.stem().string();
+  if (!holds_json(unpacked_name, content)) return read_answer_table(text, origin, model, column);
+  if (!column.empty()) throw InputError(strf("{} is JSON and has no columns; leave out '#{}'.", origin, column));
+  std::vector<AnswerSet> sets;
+  sets.push_back(read_answer_json(text, origin, model));
   return sets;
 }
 

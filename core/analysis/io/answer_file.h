@@ -9,17 +9,20 @@
 #include "core/base/files.h"
 #include "core/data/dataset.h"
 
-// Predictions as other tools exchange them: by question id, as text without spans.
+// Predictions as other tools exchange them: by question id, and often as text alone.
 
 namespace outspan {
 
 struct AnswerSet {
   std::string name;  // the file's, or the column's in a wide file
   std::map<std::string, Prediction> by_id;
+  // The offsets that the file gives, in code points, by id and rank from 0.
+  std::map<std::pair<std::string, std::size_t>, std::int64_t> starts;
+  bool scores_left_out = false;  // the file has scores that are not probabilities
 };
 
-// Reads the course's CSV, id → answer JSON, Transformers' n-best JSON, or a wide CSV, which gives a set for each
-// model's column. "FILE#COLUMN" picks one column.
+// Reads a table, JSON or JSON Lines, gzipped or not, in any layout that docs/scores.md lists. A wide table gives a set
+// for each model's column, and "FILE#COLUMN" picks one.
 std::vector<AnswerSet> read_answer_sets(const std::string& file);
 
 // The file and the column, if any, that "FILE#COLUMN" names.
@@ -40,11 +43,13 @@ void write_answer_set(const Path& file, const AnswerSet& set);
 // The ids of the questions that an import could not take at face value.
 struct ImportReport {
   std::size_t matched = 0;
-  Names missing;         // in the data, not in the file
-  Names unknown;         // in the file, not in the data
-  Names shared;          // used by several of the datasets, which all get the one answer
-  Names not_in_passage;  // still scored, but not highlighted
-  Names ambiguous;       // the text occurs more than once, so its place is a guess
+  Names missing;                 // in the data, not in the file
+  Names unknown;                 // in the file, not in the data
+  Names shared;                  // used by several of the datasets, which all get the one answer
+  Names not_in_passage;          // still scored, but not highlighted
+  Names ambiguous;               // the text occurs more than once, so its place is a guess
+  Names placeholders;            // a word such as "empty" that a tool writes for no answer, and is read as that
+  bool scores_left_out = false;  // as in AnswerSet
 
   // One sentence for each list that is not empty, with the first few ids.
   Names warnings() const;

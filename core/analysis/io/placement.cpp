@@ -3,59 +3,13 @@
 #include <unordered_map>
 
 #include "core/analysis/io/answer_file.h"
-#include "core/text/offsets.h"
+#include "core/data/formats/placer.h"
 #include "core/text/unicode.h"
 
-// Finds imported answers, which are only text, in their passages.
+// Matches imported answers to their questions, and chooses each one's place in its passage.
 
 namespace outspan {
 namespace {
-
-std::vector<Span> occurrences(std::string_view text, std::string_view passage) {
-  std::vector<Span> found;
-  if (text.empty()) return found;
-  for (auto at = passage.find(text); at != std::string_view::npos; at = passage.find(text, at + text.size())) {
-    found.push_back(span_between(at, at + text.size()));
-  }
-  return found;
-}
-
-// Text in lower case and without spaces, as a tool that rebuilds answers from tokens leaves it.
-struct Squeezed {
-  explicit Squeezed(std::string_view original) {
-    for (std::size_t at = 0; at < original.size();) {
-      const std::size_t begin = at;
-      if (is_space(next_character(original, at))) continue;
-      const Span character = span_between(begin, at);
-      text += lowercase(character.of(original));
-      sources.resize(text.size(), character);
-    }
-  }
-  std::string text;
-  std::vector<Span> sources;  // of each byte
-};
-
-bool splits_word(std::string_view passage, std::size_t at) {
-  if (at == 0 || at == passage.size()) return false;
-  std::size_t before = at;
-  // Chinese and Japanese, from U+2E80 on, put no spaces between words.
-  const auto joins = [](char32_t c) { return c < 0x2E80 && (is_letter(c) || is_digit(c)); };
-  return joins(previous_character(passage, before)) && joins(next_character(passage, at));
-}
-
-std::vector<Span> places_of(std::string_view text, std::string_view passage) {
-  std::vector<Span> places = occurrences(trimmed(text), passage);
-  if (places.empty() && !trimmed(text).empty()) {
-    const Squeezed squeezed(passage);
-    for (const Span found : occurrences(Squeezed(text).text, squeezed.text)) {
-      places.push_back({squeezed.sources[found.begin].begin, squeezed.sources[found.end - 1].end});
-    }
-  }
-  // "art" was not taken from "part" if it also stands alone.
-  std::vector<Span> whole = places;
-  std::erase_if(whole, [&](Span span) { return splits_word(passage, span.begin) || splits_word(passage, span.end); });
-  return whole.empty() ? places : whole;
-}
 
 // Where text is repeated, the model gets the benefit of the doubt: the place nearest a gold answer.
 Span likeliest(const std::vector<Span>& places, const Question& question) {
@@ -63,19 +17,78 @@ Span likeliest(const std::vector<Span>& places, const Question& question) {
     std::int64_t nearest = std::numeric_limits<std::int64_t>::max();
     for (const Answer& answer : question.answers) {
       if (!answer.span) continue;
-      nearest = std::min(nearest, std::max(std::int64_t{place.begin} - answer.span->end,
-                                           std::int64_t{answer.span->begin} - place.end));
+      const std::int64_t gap_after_gold = std::int64_t{place.begin} - answer.span->end;
+      const std::int64_t gap_before_gold = std::int64_t{answer.span->begin} - place.end;
+      nearest = std::min(nearest, std::max(gap_after_gold, gap_before_gold));
     }
     return nearest;
   });
 }
 
-void place(Prediction& prediction, const Question& question, std::string_view passage) {
-  for (Candidate& candidate : prediction.candidates) {
-    const std::vector<Span> places = places_of(candidate.text, passage);
-    candidate.span = places.empty() ? std::nullopt : std::optional(likeliest(places, question));
-    if (&candidate == &prediction.candidates.front()) prediction.ambiguous = places.size() > 1;
+// What Transformers, Simple Transformers, FARM and hand-written decoders give for no answer.
+bool is_placeholder(const Candidate& candidate, const Question& question) {
+  static const Names placeholders = {"empty", "no_answer", "<no_answer>", "[CLS]", "<s>"};
+  if (candidate.span || std::ranges::count(placeholders, candidate.text) == 0) return false;
+  return std::ranges::count(question.answers, candidate.text, &Answer::text) == 0;
+}
+
+struct Imported {
+  Prediction prediction;
+  const std::string* id = nullptr;  // in the AnswerSet
+  bool was_placeholder = false;
+};
+
+class PassageImport {
+ public:
+  PassageImport(const AnswerSet& set, std::string_view passage) : set_(set), passage_(passage), placer_(passage) {}
+
+  Imported answer(const Question& question) {
+    auto found = set_.by_id.find(question.id);
+    if (found == set_.by_id.end()) found = set_.by_id.find(std::string(trimmed(question.id)));
+    if (found == set_.by_id.end() || found->second.missing()) return {};
+    Imported imported{.prediction = found->second, .id = &found->first};
+    for (std::size_t rank = 0; rank < imported.prediction.candidates.size(); ++rank) {
+      Candidate& candidate = imported.prediction.candidates[rank];
+      const std::vector<Span> places = places_of(candidate.text, {found->first, rank});
+      candidate.span = places.empty() ? std::nullopt : std::optional(likeliest(places, question));
+      // Without the passage, as in a vote, the word may be a real answer.
+      const bool placeholder = !passage_.empty() && is_placeholder(candidate, question);
+      if (placeholder) candidate.text.clear();
+      if (rank > 0) continue;
+      imported.prediction.ambiguous = places.size() > 1;
+      imported.was_placeholder = placeholder;
+    }
+    return imported;
   }
+
+ private:
+  // The file's own offset counts only if the text stands there, since some tools count tokens.
+  std::vector<Span> places_of(std::string_view text, const std::pair<std::string, std::size_t>& candidate) {
+    const std::string_view words = trimmed(text);
+    if (const auto start = set_.starts.find(candidate); start != set_.starts.end() && !words.empty()) {
+      // Some tokenizers take the space before a word into its span.
+      for (const std::int64_t offset : {start->second, start->second + 1}) {
+        if (const auto span = placer_.check(words, offset)) return {*span};
+      }
+    }
+    return placer_.find_all(words);
+  }
+
+  const AnswerSet& set_;
+  std::string_view passage_;
+  Placer placer_;
+};
+
+// One passage at a time, so that a long one is prepared for searching only once.
+std::vector<Imported> import_answers(const AnswerSet& set, const Dataset& dataset) {
+  std::vector<std::vector<std::size_t>> questions_of(dataset.passages.size());
+  for (std::size_t i = 0; i < dataset.questions.size(); ++i) questions_of[dataset.questions[i].passage].push_back(i);
+  std::vector<Imported> all(dataset.questions.size());
+  for (std::size_t passage = 0; passage < questions_of.size(); ++passage) {
+    PassageImport import(set, dataset.passages[passage].text);
+    for (const std::size_t i : questions_of[passage]) all[i] = import.answer(dataset.questions[i]);
+  }
+  return all;
 }
 
 void add_warning(Names& warnings, const Names& ids, std::string_view one, std::string_view several) {
@@ -98,30 +111,34 @@ Names ImportReport::warnings() const {
               "answers are not in their passages; a spreadsheet may have changed them");
   add_warning(all, ambiguous, "answer occurs more than once in its passage, so its place is a guess",
               "answers occur more than once in their passages, so their places are guesses");
+  add_warning(all, placeholders, "answer is a placeholder such as 'empty', and is read as no answer",
+              "answers are placeholders such as 'empty', and are read as no answer");
+  if (scores_left_out) all.emplace_back("Its scores do not run from 0 to 1, so they are not kept as probabilities.");
   return all;
 }
 
 PlacedAnswers place_answers(const AnswerSet& set, std::span<const Dataset> datasets) {
   PlacedAnswers placed;
   ImportReport& report = placed.report;
+  report.scores_left_out = set.scores_left_out;
   std::unordered_map<std::string_view, int> uses;
   for (const Dataset& dataset : datasets) {
     Predictions& predictions = placed.predictions.emplace_back();
-    for (const Question& question : dataset.questions) {
-      Prediction& prediction = predictions.emplace_back();
-      auto found = set.by_id.find(question.id);
-      if (found == set.by_id.end()) found = set.by_id.find(std::string(trimmed(question.id)));
-      if (found == set.by_id.end() || found->second.missing()) {
-        report.missing.push_back(question.id);
+    std::vector<Imported> answers = import_answers(set, dataset);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      const std::string& id = dataset.questions[i].id;
+      const Prediction& prediction = predictions.emplace_back(std::move(answers[i].prediction));
+      if (prediction.missing()) {
+        report.missing.push_back(id);
         continue;
       }
       ++report.matched;
-      if (++uses[found->first] == 2) report.shared.push_back(question.id);
-      prediction = found->second;
-      place(prediction, question, dataset.passage_of(question));
+      const int times_used = ++uses[*answers[i].id];
+      if (times_used == 2) report.shared.push_back(id);
       const Candidate& best = prediction.candidates.front();
-      if (!best.span && !trimmed(best.text).empty()) report.not_in_passage.push_back(question.id);
-      if (prediction.ambiguous) report.ambiguous.push_back(question.id);
+      if (!best.span && !trimmed(best.text).empty()) report.not_in_passage.push_back(id);
+      if (prediction.ambiguous) report.ambiguous.push_back(id);
+      if (answers[i].was_placeholder) report.placeholders.push_back(id);
     }
   }
   for (const auto& [id, prediction] : set.by_id) {

@@ -47,13 +47,15 @@ std::vector<Tally> count_ballots(std::span<const Ballot> ballots) {
   return tallies;
 }
 
-Predictions majority_vote(const std::vector<Member>& members) {
+Predictions majority_vote(const std::vector<Member>& members, const Language& language) {
   Predictions voted(question_count(members));
   for (std::size_t question = 0; question < voted.size(); ++question) {
     std::vector<Ballot> ballots(members.size());
     for (std::size_t i = 0; i < members.size(); ++i) {
-      const auto& candidates = members[i].predictions[question].candidates;
-      if (!candidates.empty()) ballots[i] = {text_key(normalize_answer(candidates[0].text)), candidates[0].probability};
+      const Prediction& prediction = members[i].predictions[question];
+      if (prediction.missing()) continue;
+      const Candidate& best = prediction.candidates.front();
+      ballots[i] = {text_key(normalize_answer(best.text, language)), best.probability};
     }
     Prediction& result = voted[question];
     result.votes = votes_on(members, question);

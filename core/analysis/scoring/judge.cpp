@@ -9,20 +9,16 @@
 namespace outspan {
 namespace {
 
-// Whether `inner`'s words stand together in `outer`. Both are in normal form.
-bool holds_words(std::string_view outer, std::string_view inner) {
-  return !inner.empty() && (' ' + std::string(outer) + ' ').find(' ' + std::string(inner) + ' ') != std::string::npos;
-}
-
 class Judge {
  public:
-  explicit Judge(const Dataset& dataset) : dataset_(dataset), squad2_(has_unanswerable(dataset)) {}
+  explicit Judge(const Dataset& dataset)
+      : dataset_(dataset), language_(language_of(dataset)), squad2_(has_unanswerable(dataset)) {}
 
   Judged operator()(const Question& question, const Prediction& prediction) {
     Judged judged{.labelled = question.labelled()};
     if (prediction.missing()) return judged;
     const Candidate& best = prediction.candidates.front();
-    const std::string normal = normalize_answer(best.text);
+    const std::string normal = normalize_answer(best.text, language_);
     judged.key = text_key(normal);
     judged.place = best.span.value_or(Span{});
     judged.probability = best.probability.value_or(-1);
@@ -30,7 +26,7 @@ class Judge {
     judged.kind = ErrorKind::unlabelled;
     if (!judged.labelled) return judged;
 
-    const Gold gold(question, squad2_);
+    const Gold gold(question, squad2_, language_);
     const Match match = gold.match(normal);
     judged.f1 = static_cast<float>(100 * match.f1);
     judged.kind = match.exact ? ErrorKind::correct : error_of(question, prediction, gold, normal);
@@ -61,11 +57,17 @@ class Judge {
     if (any_span([&](Span span) { return span.overlaps(place); })) return ErrorKind::overlapping;
 
     for (const Span sentence : sentences_of(question)) {
-      if (sentence.overlaps(place) && any_span([&](Span span) { return sentence.overlaps(span); })) {
-        return ErrorKind::same_sentence;
-      }
+      if (!sentence.overlaps(place)) continue;
+      if (any_span([&](Span span) { return sentence.overlaps(span); })) return ErrorKind::same_sentence;
     }
     return place.begin < spans.front().begin ? ErrorKind::earlier_sentence : ErrorKind::later_sentence;
+  }
+
+  // Whether `inner`'s words, or characters in a language scored by those, stand together in `outer`.
+  bool holds_words(std::string_view outer, std::string_view inner) const {
+    const std::vector<std::string_view> whole = units_of(outer, language_);
+    const std::vector<std::string_view> part = units_of(inner, language_);
+    return !std::ranges::search(whole, part).empty();
   }
 
   // A passage's questions usually come together.
@@ -76,6 +78,7 @@ class Judge {
   }
 
   const Dataset& dataset_;
+  const Language& language_;
   bool squad2_;
   std::optional<std::uint32_t> split_passage_;
   std::vector<Span> sentences_;
@@ -108,7 +111,8 @@ Judgements judge(const Dataset& dataset, const Predictions& predictions) {
   all.answers.reserve(dataset.questions.size());
   for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
     const Prediction& prediction = predictions.at(i);
-    all.add(judge_one(dataset.questions[i], prediction), prediction.missing() ? "" : prediction.candidates[0].text);
+    const Judged judged = judge_one(dataset.questions[i], prediction);
+    all.add(judged, prediction.missing() ? "" : prediction.candidates[0].text);
   }
   return all;
 }
@@ -117,11 +121,12 @@ Judged judge(const Dataset& dataset, std::size_t question, const Prediction& pre
   return Judge(dataset)(dataset.questions.at(question), prediction);
 }
 
-std::optional<int> gold_rank(const Question& question, const Prediction& prediction) {
+std::optional<int> gold_rank(const Question& question, const Prediction& prediction, const Language& language) {
   if (!question.labelled()) return std::nullopt;
-  const Gold gold(question, question.unanswerable);
+  const Gold gold(question, question.unanswerable, language);
   for (std::size_t i = 0; i < prediction.candidates.size(); ++i) {
-    if (gold.match(normalize_answer(prediction.candidates[i].text)).exact) return static_cast<int>(i) + 1;
+    const std::string normal = normalize_answer(prediction.candidates[i].text, language);
+    if (gold.match(normal).exact) return static_cast<int>(i) + 1;
   }
   return std::nullopt;
 }

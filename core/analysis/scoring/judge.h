@@ -8,6 +8,7 @@
 
 #include "core/analysis/prediction.h"
 #include "core/analysis/scoring/error_kind.h"
+#include "core/analysis/scoring/language.h"
 #include "core/data/dataset.h"
 
 namespace outspan {
@@ -49,6 +50,7 @@ Judgements judge(const Dataset& dataset, const Predictions& predictions);
 Judged judge(const Dataset& dataset, std::size_t question, const Prediction& prediction);
 
 // Where the first candidate that matches a gold answer stands, counting from 1.
-std::optional<int> gold_rank(const Question& question, const Prediction& prediction);
+std::optional<int> gold_rank(const Question& question, const Prediction& prediction,
+                             const Language& language = languages().front());
 
 }  // namespace outspan

@@ -5,12 +5,10 @@
 #include <string_view>
 
 #include "core/analysis/prediction.h"
+#include "core/analysis/scoring/language.h"
 #include "core/data/dataset.h"
 
 namespace outspan {
-
-// SQuAD's normal form: lower case, no ASCII punctuation, no a/an/the, single spaces.
-std::string normalize_answer(std::string_view text);
 
 // A hash that is the same on every machine, and never 0.
 std::uint64_t text_key(std::string_view text);
@@ -26,13 +24,14 @@ struct Match {
 // A labelled question's gold answers, normalised once so that many predictions can be scored.
 class Gold {
  public:
-  Gold(const Question& question, bool squad2);
+  Gold(const Question& question, bool squad2, const Language& language = languages().front());
   // Against the gold answer that suits it best.
   Match match(std::string_view normalized) const;
   const Names& answers() const { return answers_; }
 
  private:
   Names answers_;
+  const Language* language_;
   bool squad2_;
 };
 

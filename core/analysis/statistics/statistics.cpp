@@ -59,7 +59,8 @@ Difference paired_difference(const Comparison& comparison, const Models& a, cons
     Scores second;
     for (const std::size_t model : a) add_score(first, comparison.judged(model, row));
     for (const std::size_t model : b) add_score(second, comparison.judged(model, row));
-    by_passage[comparison.facts(row).passage_key] += {second.em() - first.em(), second.f1() - first.f1(), 1};
+    const Gain gain{.em = second.em() - first.em(), .f1 = second.f1() - first.f1(), .questions = 1};
+    by_passage[comparison.facts(row).passage_key] += gain;
     difference.wins += second.em() > first.em();
     difference.losses += second.em() < first.em();
     ++difference.questions;
@@ -69,7 +70,11 @@ Difference paired_difference(const Comparison& comparison, const Models& a, cons
 
   std::vector<Gain> passages;
   Gain seen;
-  for (const auto& [key, gain] : by_passage) seen += passages.emplace_back(gain);
+  passages.reserve(by_passage.size());
+  for (const auto& [key, gain] : by_passage) {
+    passages.push_back(gain);
+    seen += gain;
+  }
 
   // Large data gets fewer resamples: its interval is narrow, so their noise is small too.
   const std::size_t resamples = std::clamp<std::size_t>(4'000'000 / passages.size(), 1000, 10'000);
@@ -144,7 +149,7 @@ ComparedModel voted_model(const Comparison& comparison, const Models& members, c
     std::vector<Member> voters;
     voters.reserve(members.size());
     for (const std::size_t m : members) voters.push_back({comparison.model(m).name, {comparison.prediction(m, row)}});
-    return majority_vote(voters).front();
+    return majority_vote(voters, comparison.language(row)).front();
   };
   return model;
 }

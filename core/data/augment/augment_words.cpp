@@ -39,13 +39,27 @@ std::vector<Span> answer_spans(const std::vector<const Question*>& questions) {
 }  // namespace
 
 Dataset augment_words(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) {
+  Dataset copies{.name = dataset.name, .language = dataset.language};
+  const auto keep = [&](const Dataset& part) {
+    for (const Question& question : part.questions) {
+      copies.questions.push_back(question);
+      copies.questions.back().passage = copies.passages.size();
+    }
+    copies.passages.push_back(part.passages.front());
+  };
+  stream_augmented_words(dataset, settings, keep, reporter);
+  return copies;
+}
+
+void stream_augmented_words(const Dataset& dataset, const AugmentSettings& settings, const DatasetSink& sink,
+                            const Reporter& reporter) {
   const Dataset sources = augmentation_sources(dataset, settings);
   std::vector<std::vector<const Question*>> questions_of(sources.passages.size());
   for (const Question& question : sources.questions) questions_of[question.passage].push_back(&question);
   const Thesaurus& thesaurus = Thesaurus::shipped();
   const CopyMaker maker(settings);
 
-  Dataset copies{.name = dataset.name};
+  std::size_t made = 0;
   std::size_t unchanged = 0;
   for (std::int64_t index = 0; index < std::ssize(sources.passages); ++index) {
     throw_if_interrupted();
@@ -55,25 +69,26 @@ Dataset augment_words(const Dataset& dataset, const AugmentSettings& settings, c
     Random random(settings.seed, name_of(settings.method), index);
     for (int copy = 0; copy < copy_count(settings); ++copy) {
       const EditedText edited = edit(editor, settings, random);
-      copies.passages.push_back({passage.title, edited.text()});
+      Dataset part{.passages = {{passage.title, edited.text()}}};
       for (const Question* source : questions_of[index]) {
-        Question& question = copies.questions.emplace_back(maker.copy_of(*source, copy, copies.passages.size() - 1));
+        Question& question = part.questions.emplace_back(maker.copy_of(*source, copy, /*passage=*/0));
         for (Answer& answer : question.answers) {
           if (answer.span) answer.span = edited.moved(*answer.span);
         }
         if (settings.method == Augmentation::synonyms) {
           question.text = edit(WordEditor(source->text, {}, thesaurus), settings, random).text();
         }
-        if (question.text == source->text && copies.passages.back().text == passage.text) ++unchanged;
+        if (question.text == source->text && part.passages.front().text == passage.text) ++unchanged;
       }
+      made += part.questions.size();
+      sink(part);
     }
     reporter.progress({"Augmenting " + dataset.name, index + 1, std::ssize(sources.passages)});
   }
   if (unchanged > 0) {
     reporter.note(strf("{}: {} of {} copies equal their source, which has no word that can be edited.", dataset.name,
-                       unchanged, copies.questions.size()));
+                       unchanged, made));
   }
-  return copies;
 }
 
 }  // namespace outspan

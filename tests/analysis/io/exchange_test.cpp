@@ -90,14 +90,14 @@ class ExchangeTest : public QObject {
 
   void badFilesNameTheCause() {
     VERIFY_CONTAINS(read("m.csv", "Id,Predicted\n1,a\n1,b\n"), "m.csv, line 3: the id '1' has two different answers");
-    VERIFY_CONTAINS(read("m.json", R"({"1": "a", "1": "b"})"), "the id '1' has two different answers");
+    VERIFY_CONTAINS(read("m.json", R"({"1": "a", "1": "b"})"), "two different answers for the id '1'");
     VERIFY_CONTAINS(read("m.csv", "Id,Predicted\n,a\n"), "line 2: the id is empty");
     VERIFY_CONTAINS(read("m.csv", "Id,Predicted\n1,S\xE3o\n"), "UTF-8");
     VERIFY_CONTAINS(read("m.csv", "id,a,a\n1,x,y\n"), "two columns named 'a'");
-    VERIFY_CONTAINS(read("m.json", "{\n\"1\": \"a\",\n"), "Line 3 of");
-    VERIFY_CONTAINS(read("m.json", R"({"data": [{"title": "t", "paragraphs": []}]})"), "does not hold predictions");
-    VERIFY_CONTAINS(read("m.json", std::string(100000, '[')), "does not hold predictions");
-    VERIFY_CONTAINS(read("m.json", "// run 3\n{}"), "is not valid JSON");
+    VERIFY_CONTAINS(read("m.json", "{\n\"1\": \"a\",\n"), "cut short at line 3");
+    VERIFY_CONTAINS(read("m.json", R"({"data": [{"title": "t", "paragraphs": []}]})"), "an entry without an id");
+    VERIFY_CONTAINS(read("m.json", std::string(100000, '[')), "nested more than 64");
+    VERIFY_CONTAINS(read("m.json", "// run 3\n{}"), "invalid JSON");
     VERIFY_CONTAINS(read("m.json", " \n"), "is empty");
   }
 
