@@ -58,7 +58,7 @@ void tokenize(const TokenizeOptions& options) {
 void add_tokenize(CLI::App& program) {
   const auto options = std::make_shared<TokenizeOptions>();
   CLI::App* command = program.add_subcommand("tokenize", "Print the token ids and offsets of each line of input");
-  command->footer("Each line of input is a JSON string. Offsets count code points; [CLS] and [SEP] are left out.");
+  command->footer("Each line of input is a JSON string. Offsets count code points; special tokens are not added.");
   command->add_option("--model", options->model, "A Hub name or a folder")->required();
   command->add_flag("--pieces", options->pieces, "Also print each token's text");
   command->callback([options] { tokenize(*options); });

@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/data/subset.h"
+#include "core/text/unicode.h"
 
 namespace outspan {
 namespace {
@@ -42,8 +43,12 @@ std::optional<Span> first_span(const Question& question) {
 }  // namespace
 
 Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape shape, Use use)
-    : special_(tokenizer.special()), first_equal_(first_equal_passages(dataset)), passages_(dataset.passages.size()) {
-  if (shape.max_length < 5 || shape.max_length > UINT16_MAX || shape.overlap < 0) {
+    : special_(tokenizer.special()),
+      pair_(tokenizer.pair_template()),
+      first_equal_(first_equal_passages(dataset)),
+      passages_(dataset.passages.size()) {
+  const int template_size = static_cast<int>(pair_.between.size()) + 2;
+  if (shape.max_length < template_size + 2 || shape.max_length > UINT16_MAX || shape.overlap < 0) {
     throw InputError(strf("Windows cannot have {} tokens and overlap by {}; the usual values are 384 and 128.",
                           shape.max_length, shape.overlap));
   }
@@ -60,7 +65,7 @@ Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape
   }
 
   questions_.resize(dataset.questions.size());
-  const std::ptrdiff_t longest = std::min(max_question_tokens, (shape.max_length - 3) / 2);
+  const std::ptrdiff_t longest = std::min(max_question_tokens, (shape.max_length - template_size) / 2);
   for_each_in_parallel(questions_.size(), [&](std::size_t question, Tokens& scratch) {
     tokenizer.encode(dataset.questions[question].text, scratch);
     questions_[question].assign(scratch.ids.begin(), scratch.ids.begin() + std::min(longest, std::ssize(scratch.ids)));
@@ -73,9 +78,10 @@ Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape
       continue;
     }
     const std::size_t first_window = windows_.size();
-    const auto passage_at = static_cast<std::uint16_t>(questions_[index].size() + 2);
+    const auto passage_at = static_cast<std::uint16_t>(1 + questions_[index].size() + pair_.between.size());
     add_windows({.question = index, .passage = question.passage, .passage_at = passage_at}, shape);
-    if (answer) label(first_window, *answer);
+    // A token's span may include the space before it, which must not draw it into the answer.
+    if (answer) label(first_window, trimmed(*answer, dataset.passages[question.passage].text));
   }
 }
 
@@ -109,11 +115,16 @@ void Windows::append_ids(const Window& window, std::vector<TokenId>& ids) const 
   ids.push_back(special_.cls);
   if (window.passage_at > 1) {
     ids.insert(ids.end(), questions_[window.question].begin(), questions_[window.question].end());
-    ids.push_back(special_.separator);
+    ids.insert(ids.end(), pair_.between.begin(), pair_.between.end());
   }
   const auto part = passage_ids(window.passage).subspan(window.first_token, window.passage_size);
   ids.insert(ids.end(), part.begin(), part.end());
   ids.push_back(special_.separator);
+}
+
+int Windows::second_type_at(const Window& window) const {
+  const bool has_question = window.passage_at > 1;
+  return has_question && pair_.passage_type == 1 ? window.passage_at : window.length();
 }
 
 std::span<const Span> Windows::spans(const Window& window) const {

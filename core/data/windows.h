@@ -14,8 +14,8 @@ struct WindowShape {
   int overlap = 128;     // passage tokens that neighbours share; half of them where that leaves no room to advance
 };
 
-// [CLS] question [SEP] part of the passage [SEP], or [CLS] part of the passage [SEP] for masked LM.
-// A position counts tokens from the [CLS], which is 0.
+// A question and part of its passage, or only that part for masked LM, set in the tokenizer's PairTemplate.
+// A position counts tokens from the template's first, which is 0 and stands for "no answer here".
 struct Window {
   std::uint32_t question = 0;     // index into Dataset::questions; 0 in a passage-only window
   std::uint32_t passage = 0;      // index into Dataset::passages
@@ -33,7 +33,7 @@ struct Window {
 struct WindowCounts {
   std::size_t unlabelled = 0;  // left out
   std::size_t unplaced = 0;    // left out: no answer of theirs is in the passage
-  std::size_t unfit = 0;       // the answer lies whole in no window, so every window is labelled [CLS]
+  std::size_t unfit = 0;       // the answer lies whole in no window, so every window is labelled "no answer here"
 };
 
 // A dataset cut into overlapping windows. Each passage is tokenized and stored once; a window only points into it.
@@ -54,8 +54,10 @@ class Windows {
   std::span<const Window> all() const { return windows_; }
   const WindowCounts& counts() const { return counts_; }
 
-  // Adds the window's length() ids to `ids`. BERT's token type is 1 from `passage_at` on, if there is a question.
+  // Adds the window's length() ids to `ids`.
   void append_ids(const Window& window, std::vector<TokenId>& ids) const;
+  // The position from which tokens have type 1; the window's length if none does.
+  int second_type_at(const Window& window) const;
   // Where the window's passage tokens lie in the passage's text; element 0 is position `passage_at`.
   std::span<const Span> spans(const Window& window) const;
   // All of a passage's tokens, for ordering by length or rarity.
@@ -67,6 +69,7 @@ class Windows {
   void label(std::size_t first_window, Span answer);
 
   SpecialIds special_;
+  PairTemplate pair_;
   std::vector<std::uint32_t> first_equal_;
   std::vector<Tokens> passages_;                 // filled for the first of equal passages
   std::vector<std::vector<TokenId>> questions_;  // cut to 64 tokens, or half a window

@@ -16,6 +16,11 @@ using TokenId = std::int32_t;
 struct Tokens {
   std::vector<TokenId> ids;
   std::vector<Span> spans;  // in the original text, before any normalisation
+
+  void add(TokenId id, Span span) {
+    ids.push_back(id);
+    spans.push_back(span);
+  }
 };
 
 struct SpecialIds {
@@ -26,15 +31,25 @@ struct SpecialIds {
   TokenId mask = 0;
 };
 
-// BERT's tokenizer, with the ids and offsets of the `tokenizers` package. Cheap to copy, and safe to share by threads.
+// A model reads `cls question between passage separator`, or `cls passage separator` without a question.
+struct PairTemplate {
+  std::vector<TokenId> between;  // one separator for BERT, two for RoBERTa
+  int passage_type = 1;          // token type of what follows `between`; all before has type 0
+};
+
+struct TokenizerParts;
+
+// A model's tokenizer, with the ids and offsets of the `tokenizers` package. Cheap to copy, and safe to share by
+// threads. tokenizers/kinds.cpp lists the kinds.
 class Tokenizer {
  public:
-  // From a model folder's tokenizer.json, or else its vocab.txt and tokenizer_config.json. Throws InputError.
+  // From a model folder. Throws InputError, naming the component, for a tokenizer that it cannot follow exactly.
   static Tokenizer load(const Path& folder);
-  // A piece's id is its index. [PAD], [UNK], [CLS], [SEP] and [MASK] must be among them.
+  // BERT's WordPiece. A piece's id is its index. [PAD], [UNK], [CLS], [SEP] and [MASK] must be among them.
   Tokenizer(std::vector<std::string> pieces, bool lowercase);
 
-  // Without [CLS] and [SEP].
+  // Without the tokens of the template. A span holds whole characters, so the tokens of one character share it. It may
+  // include the space before a word, or be empty.
   Tokens encode(std::string_view text) const;
   // Adds to the end of `tokens`.
   void encode(std::string_view text, Tokens& tokens) const;
@@ -43,11 +58,11 @@ class Tokenizer {
   const std::string& piece(TokenId id) const;
   const SpecialIds& special() const;
   bool is_special(TokenId id) const;
-
-  struct Model;
+  const PairTemplate& pair_template() const;
 
  private:
-  explicit Tokenizer(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
+  struct Model;
+  explicit Tokenizer(TokenizerParts parts);
   std::shared_ptr<const Model> model_;
 };
 

@@ -50,6 +50,16 @@ bool is_space(char32_t character) {
   return character == 0x85 || (kind >= UTF8PROC_CATEGORY_ZS && kind <= UTF8PROC_CATEGORY_ZP);
 }
 
+bool is_white_space(char32_t character) {
+  return is_space(character) && (character < 0x1C || character > 0x1F);
+}
+
+bool is_punctuation(char32_t character) {
+  if (character < 0x80) return character > ' ' && character < 0x7F && !is_letter(character) && !is_digit(character);
+  const auto kind = category(character);
+  return kind >= UTF8PROC_CATEGORY_PC && kind <= UTF8PROC_CATEGORY_PO;
+}
+
 bool is_letter(char32_t character) {
   if (character < 0x80) return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
   const auto kind = category(character);
@@ -77,6 +87,16 @@ bool is_ideograph(char32_t character) {
   const auto within = [&](char32_t first, char32_t last) { return character >= first && character <= last; };
   return within(0x4E00, 0x9FFF) || within(0x3400, 0x4DBF) || within(0xF900, 0xFAFF) || within(0x20000, 0x2A6DF) ||
          within(0x2A700, 0x2B81F) || within(0x2B920, 0x2CEAF) || within(0x2F800, 0x2FA1F);
+}
+
+std::size_t white_space_after(std::string_view text, std::size_t at) {
+  for (std::size_t next = at; at < text.size() && is_white_space(next_character(text, next));) at = next;
+  return at;
+}
+
+std::size_t white_space_before(std::string_view text, std::size_t at) {
+  for (std::size_t before = at; at > 0 && is_white_space(previous_character(text, before));) at = before;
+  return at;
 }
 
 bool has_letter(std::string_view text) {
@@ -112,6 +132,12 @@ std::string_view trimmed(std::string_view text) {
   for (std::size_t at = 0; !text.empty() && is_space(next_character(text, at)); at = 0) text.remove_prefix(at);
   for (std::size_t at = text.size(); at > 0 && is_space(previous_character(text, at));) text = text.substr(0, at);
   return text;
+}
+
+Span trimmed(Span part, std::string_view text) {
+  const std::string_view words = trimmed(part.of(text));
+  const auto begin = static_cast<std::uint32_t>(words.data() - text.data());
+  return {begin, begin + static_cast<std::uint32_t>(words.size())};
 }
 
 }  // namespace outspan

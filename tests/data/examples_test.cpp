@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/data/augment/augment_words.h"
 #include "core/data/augment/thesaurus.h"
@@ -77,6 +78,21 @@ class ExamplesTest : public QObject {
     QCOMPARE(ids, (std::vector<TokenId>{2, 8, 3, 5, 5, 5, 6, 3, 2, 8, 3, 5, 6, 6, 7, 3, 2, 8, 3, 6, 7, 5, 5, 3}));
     QCOMPARE(labels, (std::vector{0, 0, 4, 6, 0, 0}));
     QCOMPARE(windows.spans(windows[1])[1], (Span{6, 7}));
+  }
+
+  void windowsFollowEachTokenizersPairTemplate() {
+    for (const auto& folder : fs::directory_iterator(fixture("tokenizers"))) {
+      const Json expected = read_json(folder.path() / "expected.json")["pair"];
+      const Tokenizer own = Tokenizer::load(folder.path());
+      const Windows windows(one_question("a song", "the", Span{0, 2}), own, {}, Windows::Use::training);
+      std::vector<TokenId> ids;
+      windows.append_ids(windows[0], ids);
+      QCOMPARE(ids, expected["ids"].get<std::vector<TokenId>>());
+      QCOMPARE(windows[0].length(), std::ssize(ids));
+      QCOMPARE(windows.second_type_at(windows[0]), std::ranges::count(expected["types"].get<std::vector<int>>(), 0));
+      // The space that ends the answer does not bring the next word in.
+      QCOMPARE(windows.spans(windows[0])[windows[0].end - windows[0].passage_at].end, 1);
+    }
   }
 
   void everyTokenLiesInAWindowHoweverLongTheQuestion() {

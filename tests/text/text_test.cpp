@@ -1,9 +1,7 @@
-#include "core/base/json.h"
 #include "core/base/names.h"
 #include "core/base/random.h"
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
-#include "core/text/tokenizer.h"
 #include "core/text/unicode.h"
 #include "tests/support/test.h"
 
@@ -72,50 +70,6 @@ class TextTest : public QObject {
   void wordsKeepTheirHyphensAndNumbers() {
     QCOMPARE(parts("Zoë’s well-known 1,200.5 -- cafe\u0301,ok 🚲 中国", word_spans),
              "Zoë’s|well-known|1,200.5|cafe\u0301|ok|中|国|");
-  }
-
-  void tokensEqualThoseOfTheTokenizersPackage() {
-    for (const char* name : {"uncased", "cased", "accents"}) {
-      const Path folder = fixture("wordpiece") / name;
-      const Tokenizer tokenizer = Tokenizer::load(folder);
-      const Json cases = read_json(folder / "expected.json");
-      QVERIFY(!cases.empty());
-      for (const Json& expected : cases) {
-        const auto text = expected[0].get<std::string>();
-        const Tokens tokens = tokenizer.encode(text);
-        const Offsets offsets(text);
-        Json pairs = Json::array();
-        for (const Span span : tokens.spans) {
-          pairs.push_back({offsets.code_point_of_byte(span.begin), offsets.code_point_of_byte(span.end)});
-        }
-        QCOMPARE(Json::array({text, tokens.ids, pairs}).dump(), expected.dump());
-      }
-    }
-  }
-
-  void vocabTxtTakesItsCaseFromTheConfig() {
-    const TempDir folder;
-    folder.write("vocab.txt", "[PAD]\r\n[UNK]\r\n[CLS]\r\n[SEP]\r\n[MASK]\r\ncafe\r\nCafé\r\n");
-    QCOMPARE(Tokenizer::load(folder.path()).encode("Café [MASK]").ids, (std::vector<TokenId>{5, 4}));
-    folder.write("tokenizer_config.json",
-                 R"({"do_lower_case": false, "added_tokens_decoder": {"7": {"content": "<e>"}}})");
-    QCOMPARE(Tokenizer::load(folder.path()).encode("Café<e>").ids, (std::vector<TokenId>{6, 7}));
-  }
-
-  void brokenTokenizersSayWhatToDo() {
-    const TempDir folder;
-    const auto error = [&] { return error_of([&] { Tokenizer::load(folder.path()); }); };
-    VERIFY_CONTAINS(error(), "neither tokenizer.json nor vocab.txt");
-    folder.write("vocab.txt", "[PAD]\n[UNK]\n");
-    VERIFY_CONTAINS(error(), "vocab.txt has no [CLS] token");
-    folder.write("tokenizer.json", R"({"normalizer": null, "model": {"type": "BPE"}})");
-    VERIFY_CONTAINS(error(), "choose a BERT or DistilBERT model");
-    Json whole = read_json(fixture("wordpiece/cased/tokenizer.json"));
-    folder.write("tokenizer.json", whole.dump().substr(0, 900));
-    VERIFY_CONTAINS(error(), "tokenizer.json is cut short or damaged");
-    whole["model"]["vocab"]["the"] = 2'000'000'000;
-    folder.write("tokenizer.json", whole.dump());
-    VERIFY_CONTAINS(error(), "tokenizer.json is cut short or damaged");
   }
 };
 

@@ -79,7 +79,10 @@ Prediction decode(const Question& question, std::string_view passage, std::span<
       for (const std::size_t last : lasts) {
         if (!reach.allows(first, last)) continue;
         const double sum = double{start[first]} + end[last];
-        double& best = sums.try_emplace({window.offsets[first].begin, window.offsets[last].end}, sum).first->second;
+        // Some tokenizers count the space before a word as part of it, and give spaces tokens of their own.
+        const Span span = trimmed({window.offsets[first].begin, window.offsets[last].end}, passage);
+        if (span.size() == 0) continue;
+        double& best = sums.try_emplace(span, sum).first->second;
         best = std::max(best, sum);
       }
     }

@@ -6,6 +6,7 @@
 #include "core/base/names.h"
 #include "core/model/hub/hub_cache.h"
 #include "core/model/hub/hub_client.h"
+#include "core/text/tokenizer_files.h"
 
 namespace outspan {
 namespace {
@@ -37,20 +38,13 @@ std::optional<HubName> hub_name(const std::string& model) {
   return valid ? std::optional(name) : std::nullopt;
 }
 
-// What a model may have besides its weights. Settings come before vocabularies, so that a download that was broken off
-// never looks complete without them.
-Names small_files(ModelFiles wanted) {
-  if (wanted == ModelFiles::translator) return {"source.spm", "vocab.json", "spiece.model"};
-  return {"tokenizer_config.json", "special_tokens_map.json", "tokenizer.json", "vocab.txt"};
-}
-
 bool has(const Path& folder, const std::string& file) {
   std::error_code unreadable;
   return fs::is_regular_file(folder / file, unreadable);
 }
 
 bool has_vocabulary(const Path& folder, ModelFiles wanted) {
-  if (wanted != ModelFiles::translator) return has(folder, "tokenizer.json") || has(folder, "vocab.txt");
+  if (wanted != ModelFiles::translator) return has_tokenizer(folder);
   return has(folder, "spiece.model") || (has(folder, "source.spm") && has(folder, "vocab.json"));
 }
 
@@ -106,13 +100,19 @@ Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wa
   };
 
   store(config_file, *config.file);
-  for (const std::string& file : small_files(wanted)) {
+  const auto fetch_missing = [&](const std::string& file) {
     if (!has(folder, file)) fetch(file);
+  };
+  if (wanted == ModelFiles::translator) {
+    for (const char* file : {"source.spm", "vocab.json", "spiece.model"}) fetch_missing(file);
+  } else {
+    fetch_tokenizer(folder, fetch_missing);
   }
   if (!has_vocabulary(folder, wanted)) {
-    throw InputError(wanted == ModelFiles::translator
-                         ? strf("'{}' has no SentencePiece vocabulary; name a Marian or T5 model.", model)
-                         : strf("'{}' has no tokenizer.json or vocab.txt; name a BERT or DistilBERT model.", model));
+    throw InputError(
+        wanted == ModelFiles::translator
+            ? strf("'{}' has no SentencePiece vocabulary; name a Marian or T5 model.", model)
+            : strf("'{}' has no {}; name a model that comes with its tokenizer.", model, vocabulary_choices()));
   }
   if (wanted != ModelFiles::tokenizer) {
     fetch(weights_file);  // even if cached: its size shows up a copy that was cut short

@@ -11,7 +11,7 @@
 namespace outspan {
 
 enum class ModelFiles {
-  tokenizer,   // tokenizer.json, vocab.txt and the settings beside them, config.json included
+  tokenizer,   // config.json and the files of tokenizer_files.h
   whole,       // those and model.safetensors
   translator,  // settings, weights and SentencePiece models
 };

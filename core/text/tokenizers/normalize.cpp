@@ -40,8 +40,7 @@ void append_normalized(std::string& text, char32_t character, const Normalizatio
 }  // namespace
 
 void normalize(std::string_view text, Span part, const Normalization& how, Normalized& result) {
-  result.text.clear();
-  result.origins.clear();
+  result.clear();
   text = text.substr(0, part.end);
   for (std::size_t at = part.begin; at < text.size();) {
     const auto begin = static_cast<std::uint32_t>(at);
