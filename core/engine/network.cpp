@@ -134,7 +134,7 @@ void Network::run(const Batch& sample, const Reporter& reporter, const std::func
         const Packed packed = pack(split_batch(sample, std::min<std::int64_t>(piece_tokens, 2048))[0], device.place);
         for (const at::ScalarType type : std::set{device.precision, at::kFloat}) {
           if (kernels == Kernels::plain) break;
-          kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter);
+          kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter, config.reach);
         }
         checked = true;
       }

@@ -34,8 +34,9 @@ struct EncoderConfig {
   Activation activation = Activation::gelu;
   Activation head_activation = Activation::gelu;
   DropoutRates dropout;
-  bool tied = true;  // masked LM predicts with the word embeddings
-  std::string json;  // the file's text, so that saving keeps what Outspan does not read
+  bool tied = true;         // masked LM predicts with the word embeddings
+  bool classifies = false;  // what is stored under the QA head's names is a classifier
+  std::string json;         // the file's text, so that saving keeps what Outspan does not read
 };
 
 // Throws InputError for a model that Outspan cannot run.

@@ -1,6 +1,6 @@
-"""Makes tests/fixtures/models: a tiny DistilBERT and BERT, and what Transformers computes with them.
+"""Makes tests/fixtures/models: a tiny model of each family, and what Transformers computes with it.
 
-Run: python tests/reference/encoders.py   (needs torch and transformers)
+Run: python tests/reference/encoders.py NAME...   (needs torch and transformers; the names are those of configs())
 
 Every sequence runs alone, so that no padding enters a softmax. Dropout is off.
 """
@@ -8,6 +8,7 @@ Every sequence runs alone, so that no padding enters a softmax. Dropout is off.
 import copy
 import json
 import string
+import sys
 from pathlib import Path
 
 import torch
@@ -52,24 +53,62 @@ def write_questions():
     (FOLDER / "questions.json").write_text(json.dumps(document, indent=1) + "\n")
 
 
-def make_model(name, config, tokenizer_class):
-    """Saves one file with both heads. Weights are far from their usual start, so that no term can go unnoticed."""
+def configs():
+    """Between them, these take every branch of each family. All share one WordPiece vocabulary."""
+    words = {"vocab_size": len(vocabulary())}
+    bert = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2, "num_attention_heads": 4, **words}
+    small = {**bert, "hidden_size": 16, "intermediate_size": 24, "num_attention_heads": 2}
+    small["max_position_embeddings"] = 128
+    roberta = {**small, "type_vocab_size": 1, "layer_norm_eps": 1e-5}
+    special = {"pad_token_id": 0, "bos_token_id": 2, "cls_token_id": 2, "eos_token_id": 3, "sep_token_id": 3}
+    dropout = dict.fromkeys(["attention_dropout", "embedding_dropout", "mlp_dropout", "classifier_dropout"], 0.1)
+    modernbert = {**small, **special, **dropout, "num_hidden_layers": 3, "global_attn_every_n_layers": 2}
+    deberta = {**small, "relative_attention": True, "pos_att_type": "p2c|c2p"}
+    v2 = {"conv_kernel_size": 3, "conv_groups": 2, "embedding_size": 8, "type_vocab_size": 2}
+    v3 = {"share_att_key": True, "norm_rel_ebd": "layer_norm", "position_biased_input": False, "legacy": False}
+    return {
+        "distilbert": transformers.DistilBertConfig(dim=32, hidden_dim=48, n_layers=2, n_heads=2, **words),
+        "bert": transformers.BertConfig(**bert),
+        "roberta": transformers.RobertaConfig(**roberta),
+        "xlm-roberta": transformers.XLMRobertaConfig(**roberta, pad_token_id=0, tie_word_embeddings=False),
+        "electra": transformers.ElectraConfig(**small, embedding_size=8, hidden_act="silu"),
+        "modernbert": transformers.ModernBertConfig(**modernbert, local_attention=12),
+        "deberta-v2": transformers.DebertaV2Config(**deberta, **v2, max_relative_positions=12),
+        "deberta-v3": transformers.DebertaV2Config(**deberta, **v3, position_buckets=16),
+    }
+
+
+def save_in_shards(weights, folder):
+    files = {name: f"model-0000{index % 2 + 1}-of-00002.safetensors" for index, name in enumerate(weights)}
+    for file in set(files.values()):
+        save_file({name: weights[name] for name in weights if files[name] == file}, folder / file, {"format": "pt"})
+    index = {"metadata": {"total_size": sum(weight.nbytes for weight in weights.values())}, "weight_map": files}
+    (folder / "model.safetensors.index.json").write_text(json.dumps(index, indent=1) + "\n")
+    (folder / "model.safetensors").unlink()
+
+
+def make_model(name, config):
+    """Saves both heads together. Weights are far from their usual start, so that no term can go unnoticed."""
     folder = FOLDER / name
+    tokenizer_class = transformers.DistilBertTokenizer if name == "distilbert" else transformers.BertTokenizer
     tokenizer = tokenizer_class(vocab={piece: index for index, piece in enumerate(vocabulary())})
     tokenizer.save_pretrained(folder)
     (folder / "vocab.txt").write_text("\n".join(vocabulary()) + "\n")
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
-    weights = load_file(folder / "model.safetensors")
-    weights |= {"qa_outputs.weight": torch.zeros(2, 32), "qa_outputs.bias": torch.zeros(2)}
+    weights = transformers.AutoModelForQuestionAnswering.from_config(config).state_dict()
+    weights |= load_file(folder / "model.safetensors")
     weights = {key: value + 0.15 * torch.randn_like(value) for key, value in sorted(weights.items())}
     save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    if name == "xlm-roberta":
+        save_in_shards(weights, folder)
     return folder, tokenizer
 
 
-def encode(tokenizer, model_type):
+def encode(tokenizer, config):
+    has_types = getattr(config, "type_vocab_size", 0) > 1
     examples = []
     for passage, question, answer in QUESTIONS:
-        tokens = tokenizer(question, passage, return_tensors="pt", return_token_type_ids=model_type == "bert")
+        tokens = tokenizer(question, passage, return_tensors="pt", return_token_type_ids=has_types)
         first = passage.index(answer)
         start, end = (tokens.char_to_token(at, sequence_index=1) for at in (first, first + len(answer) - 1))
         examples.append({**tokens, "start_positions": torch.tensor([start]), "end_positions": torch.tensor([end])})
@@ -95,7 +134,8 @@ def mlm_loss(model, examples, mask_id):
 
 def gradient(loss, model, prefix):
     names, weights = zip(*model.named_parameters(), strict=True)
-    return {prefix + name: slope for name, slope in zip(names, torch.autograd.grad(loss, weights), strict=True)}
+    gradients = torch.autograd.grad(loss, weights, materialize_grads=True)
+    return {prefix + name: gradient for name, gradient in zip(names, gradients, strict=True)}
 
 
 def ten_losses(model, examples, weight_decay=0.0, clip=None, schedule=lambda _: 1):
@@ -131,10 +171,19 @@ def meta_gradients(model, examples):
     return reptile | gradient(qa_loss(adapted, examples[4:6]), adapted, "fomaml/")
 
 
+def longest_window(qa):
+    """Logits for as many random tokens as the model can read, one of which is the padding token."""
+    offset = qa.config.pad_token_id + 1 if "roberta" in qa.config.model_type else 0
+    ids = torch.randint(5, qa.config.vocab_size, [qa.config.max_position_embeddings - offset])
+    ids[7] = qa.config.pad_token_id
+    output = qa(input_ids=ids[None])
+    return {"longest/ids": ids, "longest/logits": torch.stack([output.start_logits[0], output.end_logits[0]], 1)}
+
+
 def write_expected(folder, tokenizer):
     qa = transformers.AutoModelForQuestionAnswering.from_pretrained(folder, attn_implementation="eager").eval()
     mlm = transformers.AutoModelForMaskedLM.from_pretrained(folder, attn_implementation="eager").eval()
-    examples = encode(tokenizer, qa.config.model_type)
+    examples = encode(tokenizer, qa.config)
     outputs = [qa(**example) for example in examples]
     expected = {
         "logits": torch.cat([torch.stack([output.start_logits[0], output.end_logits[0]], 1) for output in outputs]),
@@ -146,22 +195,17 @@ def write_expected(folder, tokenizer):
         ),
     }
     expected |= gradient(expected["qa_loss"], qa, "qa/") | gradient(expected["mlm_loss"], mlm, "mlm/")
-    expected |= meta_gradients(qa, examples)
+    expected |= meta_gradients(qa, examples) | longest_window(qa)
     tensors = {name: tensor.detach().contiguous() for name, tensor in expected.items()}
     save_file(tensors, FOLDER / f"{folder.name}-expected.safetensors")
 
 
 def main():
-    torch.manual_seed(0)
     FOLDER.mkdir(parents=True, exist_ok=True)
     write_questions()
-    size = len(vocabulary())
-    distilbert = transformers.DistilBertConfig(vocab_size=size, dim=32, hidden_dim=48, n_layers=2, n_heads=2)
-    bert = transformers.BertConfig(
-        vocab_size=size, hidden_size=32, intermediate_size=48, num_hidden_layers=2, num_attention_heads=4
-    )
-    write_expected(*make_model("distilbert", distilbert, transformers.DistilBertTokenizer))
-    write_expected(*make_model("bert", bert, transformers.BertTokenizer))
+    for name in sys.argv[1:]:
+        torch.manual_seed(0)
+        write_expected(*make_model(name, configs()[name]))
 
 
 if __name__ == "__main__":

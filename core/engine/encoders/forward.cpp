@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 
 #include "core/engine/encoders/layers.h"
+#include "core/engine/encoders/positions.h"
 
 namespace outspan {
 namespace {
@@ -15,19 +16,92 @@ at::Tensor embed_all(const Layers& layers, const Packed& batch, const at::Tensor
   return x;
 }
 
-at::Tensor post_norm_layer(Layers& layers, const std::string& layer, at::Tensor x, const Packed& batch) {
+at::Tensor post_norm_layer(Layers& layers, const std::string& layer, at::Tensor x, const Packed& batch,
+                           const AttentionForm& form = {}) {
   const DropoutRates& rates = layers.rates;
-  const at::Tensor context = attend(layers.qkv(x, layer), batch, layers.dropout(rates.attention), layers.kernels);
+  const at::Tensor context = attend(layers.qkv(x, layer), batch, layers.dropout(rates.attention), layers.kernels, form);
   const at::Tensor attended = layers.dense(context, layer + "attention_out");
   x = layers.norm(layers.add(x, attended, rates.attention_output), layer + "attention_norm");
   const at::Tensor inner = activate(layers.dense(x, layer + "up"), layers.config.activation);
   return layers.norm(layers.add(x, layers.dense(inner, layer + "down"), rates.hidden), layer + "output_norm");
 }
 
-at::Tensor forward(const PostNorm&, Layers& layers, const Packed& batch) {
-  at::Tensor x = layers.finish_embeddings(embed_all(layers, batch, batch.positions));
+at::Tensor forward(const PostNorm& design, Layers& layers, const Packed& batch) {
+  const at::Tensor positions = design.padding ? positions_after(*design.padding, batch) : batch.positions;
+  at::Tensor x = layers.finish_embeddings(embed_all(layers, batch, positions));
+  if (layers.has("widen.weight")) x = layers.dense(x, "widen");
   for (std::int64_t index = 0; index < layers.config.layers; ++index) {
     x = post_norm_layer(layers, strf("layer.{}.", index), x, batch);
+  }
+  return x;
+}
+
+at::Tensor forward(const ModernBert& design, Layers& layers, const Packed& batch) {
+  const EncoderConfig& config = layers.config;
+  const DropoutRates& rates = layers.rates;
+  const Rotation global_rotation(batch, config.width / config.heads, design.global_base);
+  const Rotation local_rotation(batch, config.width / config.heads, design.local_base);
+
+  at::Tensor x = layers.finish_embeddings(layers.embed(batch.ids, "words"));
+  for (std::int64_t index = 0; index < config.layers; ++index) {
+    const std::string layer = strf("layer.{}.", index);
+    const bool local = design.local[index];
+    const at::Tensor normed = index == 0 ? x : layers.norm(x, layer + "attention_norm");
+    const at::Tensor qkv = (local ? local_rotation : global_rotation)(layers.qkv(normed, layer));
+    const AttentionForm form{.reach = local ? config.reach : 0};
+    const at::Tensor context = attend(qkv, batch, layers.dropout(rates.attention), layers.kernels, form);
+    x = layers.add(x, layers.dense(context, layer + "attention_out"), rates.attention_output);
+
+    const std::vector<at::Tensor> halves = layers.dense(layers.norm(x, layer + "up_norm"), layer + "up").chunk(2, 1);
+    const at::Tensor gated = drop(activate(halves[0], config.activation) * halves[1], layers.dropout(rates.hidden));
+    x = layers.add(x, layers.dense(gated, layer + "down"), 0);
+  }
+  return layers.transform(layers.norm(x, "final_norm"), "head.");
+}
+
+// [R, 2, heads, D]: a query and a key for each row of the distance table. Zeros stand for a term that the model lacks.
+at::Tensor project_distances(const Deberta& design, const Layers& layers, const std::string& layer,
+                             const at::Tensor& table) {
+  std::vector<at::Tensor> parts(2);
+  if (design.shares_projections) parts = layers.dense(table, layer + "qkv").chunk(3, 1);
+  if (layers.has(layer + "distance_query.weight")) parts[0] = layers.dense(table, layer + "distance_query");
+  if (layers.has(layer + "distance_key.weight")) parts[1] = layers.dense(table, layer + "distance_key");
+  if (!design.distance_queries) parts[0] = at::zeros_like(parts[1]);
+  if (!design.distance_keys) parts[1] = at::zeros_like(parts[0]);
+  return at::stack({parts[0], parts[1]}, 1).unflatten(2, {layers.config.heads, -1});
+}
+
+// Along each sequence, with zeros beyond its ends.
+at::Tensor convolve(const Deberta& design, Layers& layers, const at::Tensor& x, const Packed& batch) {
+  const at::Tensor sums =
+      at::conv1d(padded(x, batch, 0).mT(), layers.weights.at("convolution.weight"),
+                 layers.weights.at("convolution.bias"), 1, design.convolution_size / 2, 1, design.convolution_groups);
+  const at::Tensor packed = sums.mT().flatten(0, 1).index_select(0, batch.cells);
+  return activate(drop(packed, layers.dropout(layers.rates.hidden)), design.convolution_activation);
+}
+
+at::Tensor forward(const Deberta& design, Layers& layers, const Packed& batch) {
+  at::Tensor embedded = embed_all(layers, batch, batch.positions);
+  if (layers.has("widen.weight")) embedded = layers.dense(embedded, "widen");
+  embedded = layers.finish_embeddings(embedded);
+
+  AttentionForm form{.terms = 1 + design.distance_queries + design.distance_keys};
+  at::Tensor table;
+  if (design.span > 0 && form.terms > 1) {
+    form.distance_rows = distance_rows(design, batch);
+    table = layers.weights.at("distances");
+    if (design.distance_norm) table = layers.norm(table, "distance_norm");
+  }
+  at::Tensor x = embedded;
+  for (std::int64_t index = 0; index < layers.config.layers; ++index) {
+    const std::string layer = strf("layer.{}.", index);
+    if (table.defined()) {
+      form.distances = project_distances(design, layers, layer, drop(table, layers.dropout(layers.rates.hidden)));
+    }
+    x = post_norm_layer(layers, layer, x, batch, form);
+    if (index == 0 && design.convolution_size > 0) {
+      x = layers.norm(x + convolve(design, layers, embedded, batch), "convolution_norm");
+    }
   }
   return x;
 }

@@ -66,6 +66,7 @@ at::Tensor new_weight(const Slot& slot, std::uint64_t seed) {
 void take_part(const Stored& stored, Part part, Model& model) {
   const Slots slots = slots_of(model.config, part);
   if (part != Part::encoder && !stored.holds(slots[0], model.config)) return;
+  if (part == Part::qa_head && model.config.classifies) return;
   for (const Slot& slot : slots) {
     const bool is_new = slot.optional && !stored.holds(slot, model.config);
     model.weights[slot.name] = is_new ? new_weight(slot, 0) : stored.take(slot, model.config);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "core/engine/kernels/small_product.h"
@@ -86,12 +87,39 @@ OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length) {
   }
 }
 
-OUTSPAN_KERNEL void drop_shares(const Head& head, std::int64_t first_query, const float* __restrict shares,
+// The keys that a block of queries meets, as rows of a [key, query] table.
+struct Tile {
+  Tile(const Head& head, std::int64_t query) : first_query(query), keys(head.length) {
+    if (head.reach == 0) return;
+    first_key = std::max<std::int64_t>(0, query - head.reach) / product_rows * product_rows;
+    keys = std::min(head.length, round_up(query + block + head.reach, product_rows)) - first_key;
+  }
+  // Those keys' rows of a matrix that has a row for every key, and the same number of a table's.
+  MatrixView keys_of(const MatrixView& matrix) const { return matrix.block(first_key, round_up(keys, product_rows)); }
+  MatrixView part_of(const MatrixView& table) const { return table.block(0, round_up(keys, product_rows)); }
+
+  std::int64_t first_query;
+  std::int64_t first_key = 0;
+  std::int64_t keys;
+};
+
+OUTSPAN_KERNEL void hide_far_keys(const Tile& tile, std::int64_t reach, float* __restrict scores) {
+  const auto farthest = static_cast<int>(reach);
+  for (std::int64_t key = 0; key < tile.keys; ++key, scores += block) {
+    const auto distance = static_cast<int>(tile.first_query - tile.first_key - key);
+    for (int i = 0; i < block; ++i) scores[i] = std::abs(distance + i) > farthest ? -1e30F : scores[i];
+  }
+}
+
+OUTSPAN_KERNEL void drop_shares(const Head& head, const Tile& tile, const float* __restrict shares,
                                 float* __restrict dropped) {
   const DropoutMask mask(head.dropout);
-  for (std::int64_t key = 0; key < head.length; ++key, shares += block, dropped += block) {
-    const auto first = static_cast<std::uint32_t>(head.first_score + key * head.length + first_query);
-    for (int i = 0; i < block; ++i) dropped[i] = shares[i] * mask(first + i);
+  const ShareNumbers numbers = head.numbers;
+  std::uint32_t of_query[block];
+  for (int i = 0; i < block; ++i) of_query[i] = numbers.first + (tile.first_query + i) * numbers.query_step;
+  for (std::int64_t key = 0; key < tile.keys; ++key, shares += block, dropped += block) {
+    const auto of_key = static_cast<std::uint32_t>((tile.first_key + key) * numbers.key_step);
+    for (int i = 0; i < block; ++i) dropped[i] = shares[i] * mask(of_key + of_query[i]);
   }
 }
 
@@ -107,27 +135,111 @@ OUTSPAN_KERNEL void softmax_backward(const float* __restrict shares, const float
   }
 }
 
+// DeBERTa's terms, or their gradients, for the rows of the distance table that a sequence of this length uses.
+struct Distances {
+  Distances(const Head& head, std::int64_t key_rows, Scratch& scratch)
+      : sequence(head),
+        first_row(head.distance_rows[1 - head.length]),
+        shape{head.distance_rows[head.length - 1] - first_row + 1, head.width},
+        by_query(scratch.matrix(round_up(shape.length, block), block)),
+        by_key(scratch.matrix(key_rows, by_query.rows)) {}
+
+  HeadRows used(HeadRows table) const {
+    table.numbers.data =
+        static_cast<char*>(table.numbers.data) + first_row * table.stride * (table.numbers.bf16 ? 2 : 4);
+    return table;
+  }
+
+  // Calls visit(score, its term in by_query, its term in by_key) for each of a block's scores.
+  void for_each_score(std::int64_t first_query, const MatrixView& scores, auto visit) const {
+    const std::int64_t count = std::min<std::int64_t>(block, sequence.length - first_query);
+    for (std::int64_t key = 0; key < sequence.length; ++key) {
+      const std::int64_t* const rows = sequence.distance_rows + first_query - key;
+      for (std::int64_t i = 0; i < count; ++i) {
+        const std::int64_t row = rows[i] - first_row;
+        visit(scores.row(key)[i], by_query.row(row)[i], by_key.row(key)[row]);
+      }
+    }
+  }
+
+  const Head& sequence;
+  std::int64_t first_row;
+  Head shape;           // of the rows in use
+  MatrixView by_query;  // [row, query of one block]: the row's key times the query
+  MatrixView by_key;    // [key, row]: the key times the row's query
+  MatrixView queries{}, keys{};
+};
+
 // What both passes begin with: a block's attention shares, before and after dropout.
 struct Shares {
   Shares(const Head& shape, const Qkv& input, Scratch& scratch)
       : head(shape),
-        scale(1 / std::sqrt(static_cast<float>(head.width))),
+        scale(1 / std::sqrt(static_cast<float>(head.terms * head.width))),
         queries(vectorised<load>(head, input.queries, &scratch, scale)),
         keys(vectorised<load>(head, input.keys, &scratch, 1.F).block(0, round_up(head.length, product_rows))),
         values(vectorised<load>(head, input.values, &scratch, 1.F).block(0, keys.rows)),
         turned(scratch.matrix(keys.columns, block)),
         whole(scratch.matrix(keys.rows, block)),
-        dropped(head.dropout.rate > 0 ? scratch.matrix(keys.rows, block) : whole) {}
+        dropped(head.dropout.rate > 0 ? scratch.matrix(keys.rows, block) : whole) {
+    if (!head.distance_rows) return;
+    Distances& terms = distances.emplace(head, keys.rows, scratch);
+    terms.queries = vectorised<load>(terms.shape, terms.used(input.distance_queries), &scratch, scale);
+    terms.keys = vectorised<load>(terms.shape, terms.used(input.distance_keys), &scratch, 1.F);
+    for (std::int64_t first = 0; first < terms.queries.rows; first += block) {
+      const MatrixView columns{terms.by_key.data + first, keys.rows, block, terms.by_key.row_step};
+      against_block(keys, terms.queries.block(first, block), turned, columns);
+    }
+  }
 
-  void compute(std::int64_t first_query) const {
-    against_block(keys, queries.block(first_query, block), turned, whole);
-    vectorised<softmax>(whole.data, head.length);
-    if (head.dropout.rate > 0) vectorised<drop_shares>(head, first_query, whole.data, dropped.data);
+  void compute(const Tile& tile) const {
+    against_block(tile.keys_of(keys), queries.block(tile.first_query, block), turned, tile.part_of(whole));
+    if (distances) {
+      small_product(distances->keys, turned, distances->by_query);
+      distances->for_each_score(tile.first_query, whole,
+                                [](float& score, float by_query, float by_key) { score += by_query + by_key; });
+    }
+    if (head.reach > 0) vectorised<hide_far_keys>(tile, head.reach, whole.data);
+    vectorised<softmax>(whole.data, tile.keys);
+    if (head.dropout.rate > 0) vectorised<drop_shares>(head, tile, whole.data, dropped.data);
   }
 
   const Head& head;
   float scale;
   MatrixView queries, keys, values, turned, whole, dropped;
+  std::optional<Distances> distances;
+};
+
+// Carries the scores' gradient back through the distances' terms.
+class DistanceGradients {
+ public:
+  DistanceGradients(const Shares& shares, Scratch& scratch)
+      : shares_(shares), sums_(shares.head, shares.keys.rows, scratch) {
+    sums_.queries = scratch.matrix(sums_.shape);
+    sums_.keys = scratch.matrix(sums_.shape);
+  }
+
+  // Adds to the gradient of the block's queries.
+  void add_block(std::int64_t first_query, const MatrixView& scores, const MatrixView& queries) const {
+    std::fill_n(sums_.by_query.data, sums_.by_query.rows * block, 0.F);
+    sums_.for_each_score(first_query, scores, [](float score, float& by_query, float& by_key) {
+      by_query += score;
+      by_key += score;
+    });
+    small_product(sums_.by_query, shares_.queries.block(first_query, block), sums_.keys, /*add=*/true);
+    small_product(sums_.by_query.transposed(), shares_.distances->keys, queries, /*add=*/true);
+  }
+
+  // Adds to the gradient of the keys, and stores those of the distances.
+  void finish(const MatrixView& keys, const Qkv& gradient) const {
+    small_product(sums_.by_key, shares_.distances->queries, keys, /*add=*/true);
+    small_product(sums_.by_key.transposed(), shares_.keys, sums_.queries);
+    vectorised<store>(sums_.shape, sums_.queries, sums_.used(gradient.distance_queries), shares_.scale);
+    vectorised<store>(sums_.shape, sums_.keys, sums_.used(gradient.distance_keys), 1.F);
+  }
+
+ private:
+  const Shares& shares_;
+  Distances sums_;
 };
 
 }  // namespace
@@ -137,8 +249,9 @@ void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
   const Shares shares(head, input, scratch);
   const MatrixView contexts = scratch.matrix(head);
   for (std::int64_t first = 0; first < head.length; first += block) {
-    shares.compute(first);
-    small_product(shares.dropped.transposed(), shares.values, contexts.block(first, block));
+    const Tile tile(head, first);
+    shares.compute(tile);
+    small_product(tile.part_of(shares.dropped).transposed(), tile.keys_of(shares.values), contexts.block(first, block));
   }
   vectorised<store>(head, contexts, output, 1.F);
 }
@@ -150,15 +263,21 @@ void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& gr
   const MatrixView queries = scratch.matrix(head);
   const MatrixView keys = scratch.matrix(shares.keys.rows, shares.keys.columns);
   const MatrixView values = scratch.matrix(keys.rows, keys.columns);
-  const MatrixView scores = scratch.matrix(keys.rows, block);
+  const MatrixView table = scratch.matrix(keys.rows, block);
+  std::optional<DistanceGradients> distances;
+  if (shares.distances) distances.emplace(shares, scratch);
   for (std::int64_t first = 0; first < head.length; first += block) {
-    shares.compute(first);
-    small_product(shares.dropped, contexts.block(first, block), values, /*add=*/true);
-    against_block(shares.values, contexts.block(first, block), shares.turned, scores);
-    vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, head.length);
-    small_product(scores, shares.queries.block(first, block), keys, /*add=*/true);
-    small_product(scores.transposed(), shares.keys, queries.block(first, block));
+    const Tile tile(head, first);
+    const MatrixView scores = tile.part_of(table);
+    shares.compute(tile);
+    small_product(tile.part_of(shares.dropped), contexts.block(first, block), tile.keys_of(values), /*add=*/true);
+    against_block(tile.keys_of(shares.values), contexts.block(first, block), shares.turned, scores);
+    vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, tile.keys);
+    small_product(scores, shares.queries.block(first, block), tile.keys_of(keys), /*add=*/true);
+    small_product(scores.transposed(), tile.keys_of(shares.keys), queries.block(first, block));
+    if (distances) distances->add_block(first, scores, queries.block(first, block));
   }
+  if (distances) distances->finish(keys, gradient);
   vectorised<store>(head, queries, gradient.queries, shares.scale);
   vectorised<store>(head, keys, gradient.keys, 1.F);
   vectorised<store>(head, values, gradient.values, 1.F);

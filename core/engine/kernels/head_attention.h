@@ -9,11 +9,19 @@
 
 namespace outspan {
 
+// Dropout's index for a share is first + key × key_step + query × query_step.
+struct ShareNumbers {
+  std::int64_t first, key_step, query_step;
+};
+
 struct Head {
   std::int64_t length;  // L
   std::int64_t width;   // D
   Dropout dropout;
-  std::int64_t first_score;  // dropout's index of this head's [key, query] table
+  ShareNumbers numbers;
+  std::int64_t reach;  // these three are AttentionForm's
+  int terms;
+  const std::int64_t* distance_rows;  // indexed by query - key, which may be negative; null if there are none
 };
 
 // [L, D] in the caller's memory.
@@ -24,6 +32,7 @@ struct HeadRows {
 
 struct Qkv {
   HeadRows queries, keys, values;
+  HeadRows distance_queries, distance_keys;  // [R, D]
 };
 
 void attend_head(const Head& head, const Qkv& input, const HeadRows& output);

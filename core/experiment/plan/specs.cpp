@@ -6,6 +6,7 @@
 #include "core/base/overloaded.h"
 #include "core/experiment/plan/file_facts.h"
 #include "core/experiment/record_json.h"
+#include "core/model/weight_files.h"
 
 namespace outspan {
 
@@ -96,6 +97,9 @@ std::string model_contents(const Path& folder) {
   for (const char* name : {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "vocab.txt",
                            "vocab.json", "source.spm", "target.spm", "spiece.model"}) {
     if (fs::exists(folder / name)) hasher.add(name + remembered_sha256(folder / name));
+  }
+  for (const std::string& name : weight_file_names(folder)) {
+    if (name != whole_weights && fs::exists(folder / name)) hasher.add(name + remembered_sha256(folder / name));
   }
   return hasher.finish();
 }

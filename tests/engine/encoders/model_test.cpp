@@ -1,44 +1,12 @@
-#include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/engine/device.h"
 #include "core/engine/training/learner.h"
-#include "tests/engine/engine_support.h"
+#include "tests/engine/encoders/tiny_models.h"
 
 using namespace outspan;
 using namespace outspan::test;
 
 namespace {
-
-// A copy of a tiny model, for a test to change.
-struct Copy : TempDir {
-  explicit Copy(const std::string& model = tiny_model()) { fs::copy(model, path()); }
-
-  void edit_tensors(const std::function<void(NamedTensors&)>& edit) const {
-    NamedTensors tensors = read_safetensors(weights);
-    edit(tensors);
-    write_safetensors(weights, tensors);
-  }
-  void drop_tensors(const std::string& prefix) const {
-    edit_tensors(
-        [&](NamedTensors& all) { std::erase_if(all, [&](auto& one) { return one.first.starts_with(prefix); }); });
-  }
-  void set(const char* key, const Json& value) const {
-    Json config = read_json(path() / "config.json");
-    config[key] = value;
-    write_json(path() / "config.json", config);
-  }
-  // The message of the InputError that loading throws. Any other exception fails the test.
-  std::string refusal() const {
-    try {
-      load_model(path());
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "";
-  }
-
-  Path weights = path() / "model.safetensors";
-};
 
 std::string safetensors_file(const std::string& header, std::size_t data_bytes) {
   const std::uint64_t size = header.size();
@@ -88,7 +56,7 @@ class ModelTest : public QObject {
     };
     VERIFY_CONTAINS(refusal_after([](auto& it) { fs::remove(it.weights); }), "has no model.safetensors; name a");
     VERIFY_CONTAINS(refusal_after([](auto& it) { fs::remove(it / "config.json"); }), "has no config.json");
-    VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("model_type", "gpt2"); }), "choose a BERT or DistilBERT model");
+    VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("model_type", "gpt2"); }), "choose a BERT, DistilBERT, ");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("n_heads", 5); }), "no usable 'n_heads'");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("dim", "wide"); }), "wrong type");
     VERIFY_CONTAINS(refusal_after([](auto& it) { it.set("hidden_dim", 64); }),

@@ -1,11 +1,8 @@
 // The mathematics, against what tests/reference/encoders.py computed with Transformers and against finite differences.
 
-#include <torch/csrc/autograd/autograd.h>
-
-#include "core/engine/kernels/linear.h"
 #include "core/engine/methods/table.h"
 #include "core/experiment/steps/events.h"
-#include "tests/engine/engine_support.h"
+#include "tests/engine/encoders/tiny_models.h"
 
 using namespace outspan;
 using namespace outspan::test;
@@ -61,6 +58,7 @@ class ReferenceTest : public QObject {
     QTest::addColumn<QString>("name");
     QTest::newRow("distilbert") << "distilbert";
     QTest::newRow("bert") << "bert";
+    for (const char* name : tiny_families) QTest::newRow(name) << name;
   }
 
   void logitsAgreeWithTransformers() {
@@ -201,56 +199,6 @@ class ReferenceTest : public QObject {
     };
     VERIFY_BELOW(largest_difference(gradient_with(Kernels::fused, 1), gradient_with(Kernels::plain, 1)), 1e-4);
     QVERIFY(relative_error(gradient_with(Kernels::fused, 1), gradient_with(Kernels::fused, 2)) > 0.1);
-  }
-
-  void everyAttentionKernelGivesTheSameValuesAndGradients() {
-    Batch batch;
-    for (const int length : {1, 2, 15, 16, 17, 33, 100, 384}) batch.push_back({std::vector<TokenId>(length)});
-    const Packed packed = pack(batch, at::kCPU);
-    at::manual_seed(2);
-    for (const int head_width : {3, 32, 64, 80}) {
-      const at::Tensor qkv = (2 * at::randn({count_tokens(batch), 3, 2, head_width})).requires_grad_();
-      const at::Tensor direction = at::randn({qkv.size(0), 2 * head_width});
-      const auto results = [&](const at::Tensor& output) {
-        return Weights{{"values", output}, {"gradient", torch::autograd::grad({output}, {qkv}, {direction})[0]}};
-      };
-      const Weights plain = results(attend(qkv, packed, {}, Kernels::plain));
-      VERIFY_BELOW(largest_difference(results(attend(qkv, packed, {}, Kernels::fused)), plain), 2e-4);
-      VERIFY_BELOW(largest_difference(results(padded_attention(qkv, packed, {})), plain), 2e-4);
-    }
-    Transcript said;
-    QCOMPARE(checked_kernels(packed, 2, 64, at::kBFloat16, said.reporter), Kernels::fused);
-    QCOMPARE(said.warnings, "");
-    // Five bits of precision stand in for a kernel that is wrong.
-    QCOMPARE(checked_kernels(packed, 2, 64, at::kFloat8_e5m2, said.reporter), Kernels::plain);
-    VERIFY_CONTAINS(said.warnings, "the slower plain form is used");
-  }
-
-  void largeLinearLayersAgreeWithThePlainOnes() {
-    at::manual_seed(3);
-    const std::vector<at::Tensor> inputs = {at::randn({77, 256}).requires_grad_(),
-                                            at::randn({300, 256}).requires_grad_(), at::randn({300}).requires_grad_()};
-    const at::Tensor direction = at::randn({77, 300});
-    const auto results = [&](Kernels kernels, at::ScalarType type) {
-      const at::Tensor output = linear(inputs[0], inputs[1].to(type), inputs[2], kernels).to(at::kFloat);
-      const auto grads = torch::autograd::grad({output}, inputs, {direction});
-      return Weights{{"output", output}, {"x", grads[0]}, {"weight", grads[1]}, {"bias", grads[2]}};
-    };
-    const Weights plain = results(Kernels::plain, at::kFloat);
-    VERIFY_BELOW(largest_difference(results(Kernels::fused, at::kFloat), plain), 1e-4);
-    VERIFY_BELOW(largest_difference(results(Kernels::fused, at::kBFloat16), plain), 0.5);  // of values up to 70
-  }
-
-  void dropoutDropsItsShareIndependentlyAndKeepsTheMean() {
-    const at::Tensor ones = at::ones({1000, 1001});
-    const at::Tensor first = drop(ones, {0.1, Random(1, "test").next()});
-    const at::Tensor second = drop(ones, {0.1, Random(2, "test").next()});
-    const auto share = [](const at::Tensor& mask) { return mask.to(at::kDouble).mean().item<double>(); };
-    VERIFY_BELOW(std::abs(share(first == 0) - 0.1), 0.001);
-    VERIFY_BELOW(std::abs(share(first) - 1), 0.001);
-    for (const at::Tensor& other : {second, first.roll(1, 0), first.roll(1, 1)}) {
-      VERIFY_BELOW(std::abs(share(first + other == 0) - 0.01), 0.0005);
-    }
   }
 };
 

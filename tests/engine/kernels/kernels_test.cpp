@@ -1,0 +1,180 @@
+// Each kernel against the plain way, or against its definition written out in full.
+
+#include <torch/csrc/autograd/autograd.h>
+
+#include "core/engine/kernels/linear.h"
+#include "tests/engine/engine_support.h"
+
+using namespace outspan;
+using namespace outspan::test;
+
+namespace {
+
+constexpr int heads = 2;
+constexpr int table_rows = 70;
+
+Packed of_lengths(const std::vector<int>& lengths) {
+  Batch batch;
+  for (const int length : lengths) batch.push_back({std::vector<TokenId>(length)});
+  return pack(batch, at::kCPU);
+}
+
+at::Tensor by_definition(const at::Tensor& qkv, const Packed& batch, const AttentionForm& form) {
+  std::vector<at::Tensor> contexts;
+  for (const at::Tensor& sequence : qkv.split_with_sizes(batch.lengths)) {
+    const std::vector<at::Tensor> parts = sequence.unbind(1);
+    const at::Tensor distances = at::arange(sequence.size(0)).unsqueeze(1) - at::arange(sequence.size(0));
+    at::Tensor scores = at::einsum("qhd,khd->hqk", {parts[0], parts[1]});
+    if (form.distances.defined()) {
+      const at::Tensor rows = form.distances.index({form.distance_rows.index({distances + batch.longest - 1})});
+      scores = scores + at::einsum("qhd,qkhd->hqk", {parts[0], rows.select(2, 1)}) +
+               at::einsum("khd,qkhd->hqk", {parts[1], rows.select(2, 0)});
+    }
+    if (form.reach > 0) scores = scores.masked_fill(distances.abs() > form.reach, -INFINITY);
+    const at::Tensor shares = (scores / std::sqrt(form.terms * qkv.size(3))).softmax(-1);
+    contexts.push_back(at::einsum("hqk,khd->qhd", {shares, parts[2]}).flatten(1));
+  }
+  return at::cat(contexts);
+}
+
+// The largest difference of any kernel's values or gradients from the definition's, or under dropout from each other's.
+double largest_error(const Packed& batch, int head_width, const AttentionForm& form) {
+  const at::Tensor qkv = at::randn({batch.ids.size(0), 3, heads, head_width}).requires_grad_();
+  const at::Tensor direction = at::randn({qkv.size(0), heads * head_width});
+  std::vector<at::Tensor> inputs{qkv};
+  if (form.distances.defined()) inputs.push_back(form.distances);
+  const auto results = [&](const at::Tensor& output) {
+    std::vector<at::Tensor> all{output.flatten()};
+    for (const at::Tensor& gradient : torch::autograd::grad({output}, inputs, {direction})) {
+      all.push_back(gradient.flatten());
+    }
+    return at::cat(all);
+  };
+  const at::Tensor wanted = results(by_definition(qkv, batch, form));
+  const Dropout dropout{0.3, 5};
+  const at::Tensor errors = at::stack({results(attend(qkv, batch, {}, Kernels::fused, form)) - wanted,
+                                       results(attend(qkv, batch, {}, Kernels::plain, form)) - wanted,
+                                       results(padded_attention(qkv, batch, {}, form)) - wanted,
+                                       results(attend(qkv, batch, dropout, Kernels::fused, form)) -
+                                           results(attend(qkv, batch, dropout, Kernels::plain, form))});
+  return errors.abs().max().item<double>();
+}
+
+}  // namespace
+
+class KernelsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void everyAttentionKernelGivesTheSameValuesAndGradients() {
+    Batch batch;
+    for (const int length : {1, 2, 15, 16, 17, 33, 100, 384}) batch.push_back({std::vector<TokenId>(length)});
+    const Packed packed = pack(batch, at::kCPU);
+    at::manual_seed(2);
+    for (const int head_width : {3, 32, 64, 80}) {
+      const at::Tensor qkv = (2 * at::randn({count_tokens(batch), 3, 2, head_width})).requires_grad_();
+      const at::Tensor direction = at::randn({qkv.size(0), 2 * head_width});
+      const auto results = [&](const at::Tensor& output) {
+        return Weights{{"values", output}, {"gradient", torch::autograd::grad({output}, {qkv}, {direction})[0]}};
+      };
+      const Weights plain = results(attend(qkv, packed, {}, Kernels::plain));
+      VERIFY_BELOW(largest_difference(results(attend(qkv, packed, {}, Kernels::fused)), plain), 2e-4);
+      VERIFY_BELOW(largest_difference(results(padded_attention(qkv, packed, {})), plain), 2e-4);
+    }
+    Transcript said;
+    QCOMPARE(checked_kernels(packed, 2, 64, at::kBFloat16, said.reporter), Kernels::fused);
+    QCOMPARE(said.warnings, "");
+    // Five bits of precision stand in for a kernel that is wrong.
+    QCOMPARE(checked_kernels(packed, 2, 64, at::kFloat8_e5m2, said.reporter), Kernels::plain);
+    VERIFY_CONTAINS(said.warnings, "the slower plain form is used");
+  }
+
+  void largeLinearLayersAgreeWithThePlainOnes() {
+    at::manual_seed(3);
+    const std::vector<at::Tensor> inputs = {at::randn({77, 256}).requires_grad_(),
+                                            at::randn({300, 256}).requires_grad_(), at::randn({300}).requires_grad_()};
+    const at::Tensor direction = at::randn({77, 300});
+    const auto results = [&](Kernels kernels, at::ScalarType type) {
+      const at::Tensor output = linear(inputs[0], inputs[1].to(type), inputs[2], kernels).to(at::kFloat);
+      const auto grads = torch::autograd::grad({output}, inputs, {direction});
+      return Weights{{"output", output}, {"x", grads[0]}, {"weight", grads[1]}, {"bias", grads[2]}};
+    };
+    const Weights plain = results(Kernels::plain, at::kFloat);
+    VERIFY_BELOW(largest_difference(results(Kernels::fused, at::kFloat), plain), 1e-4);
+    VERIFY_BELOW(largest_difference(results(Kernels::fused, at::kBFloat16), plain), 0.5);  // of values up to 70
+  }
+
+  void dropoutDropsItsShareIndependentlyAndKeepsTheMean() {
+    const at::Tensor ones = at::ones({1000, 1001});
+    const at::Tensor first = drop(ones, {0.1, Random(1, "test").next()});
+    const at::Tensor second = drop(ones, {0.1, Random(2, "test").next()});
+    const auto share = [](const at::Tensor& mask) { return mask.to(at::kDouble).mean().item<double>(); };
+    VERIFY_BELOW(std::abs(share(first == 0) - 0.1), 0.001);
+    VERIFY_BELOW(std::abs(share(first) - 1), 0.001);
+    for (const at::Tensor& other : {second, first.roll(1, 0), first.roll(1, 1)}) {
+      VERIFY_BELOW(std::abs(share(first + other == 0) - 0.01), 0.0005);
+    }
+  }
+
+  void localAttentionSeesItsReachWithinItsSequence() {
+    at::manual_seed(1);
+    const Packed batch = of_lengths({1, 2, 33, 7, 64, 150, 31});
+    for (const int head_width : {6, 64}) {
+      for (const int reach : {1, 5, 32, 64, 149, 150}) VERIFY_BELOW(largest_error(batch, head_width, {reach}), 1e-4);
+    }
+    QCOMPARE(checked_kernels(batch, heads, 64, at::kBFloat16, {}, 5), Kernels::fused);
+  }
+
+  // In full, the scores of these tokens would take 320 GB.
+  void localAttentionOverAVeryLongWindowStaysSmall() {
+    at::manual_seed(2);
+    const Packed batch = of_lengths({200'000});
+    const at::Tensor qkv = at::randn({200'000, 3, heads, 2});
+    const at::Tensor end = by_definition(qkv.slice(0, -40), of_lengths({40}), {4}).slice(0, -30);
+    for (const Kernels kernels : {Kernels::fused, Kernels::plain}) {
+      VERIFY_BELOW(largest_difference(attend(qkv, batch, {}, kernels, {4}).slice(0, -30), end), 1e-5);
+    }
+  }
+
+  void distancesAddTheirTwoTerms() {
+    at::manual_seed(3);
+    const Packed batch = of_lengths({1, 2, 33, 7, 64, 100});
+    const at::Tensor distances = at::arange(1 - batch.longest, batch.longest);
+    const at::Tensor rows = (distances.div(2, "trunc") + table_rows / 2).clamp(0, table_rows - 1);
+    for (const int head_width : {6, 64}) {
+      const at::Tensor table = at::randn({table_rows, 2, heads, head_width}).requires_grad_();
+      VERIFY_BELOW(largest_error(batch, head_width, {0, 3, table, rows}), 1e-4);
+    }
+  }
+
+  void paddingTheVocabularyChangesNoValueOrGradient() {
+    at::manual_seed(4);
+    for (const int vocabulary : {1, 16, 305}) {
+      const std::vector<at::Tensor> inputs = {at::randn({9, 16}).requires_grad_(),
+                                              at::randn({vocabulary, 16}).requires_grad_(),
+                                              at::randn({vocabulary}).requires_grad_()};
+      const auto results = [&](const at::Tensor& logits) {
+        const auto grads = torch::autograd::grad({logits.logsumexp(1).sum()}, inputs);
+        return Weights{{"logits", logits}, {"x", grads[0]}, {"weight", grads[1]}, {"bias", grads[2]}};
+      };
+      const Weights aligned = results(aligned_linear(inputs[0], inputs[1], inputs[2]));
+      QCOMPARE(aligned.at("logits").stride(0) % 8, 0);
+      VERIFY_BELOW(largest_difference(aligned, results(at::linear(inputs[0], inputs[1], inputs[2]))), 1e-5);
+    }
+  }
+
+  void largeLinearLayerNeedsNoBias() {
+    at::manual_seed(5);
+    const std::vector<at::Tensor> inputs = {at::randn({77, 256}).requires_grad_(),
+                                            at::randn({300, 256}).requires_grad_()};
+    const auto results = [&](const at::Tensor& output) {
+      const auto grads = torch::autograd::grad({output.sin().sum()}, inputs);
+      return Weights{{"output", output}, {"x", grads[0]}, {"weight", grads[1]}};
+    };
+    const Weights wanted = results(at::linear(inputs[0], inputs[1]));
+    VERIFY_BELOW(largest_difference(results(linear(inputs[0], inputs[1], {}, Kernels::fused)), wanted), 2e-3);
+  }
+};
+
+OUTSPAN_TEST(KernelsTest);
+#include "kernels_test.moc"
