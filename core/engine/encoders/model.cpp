@@ -6,6 +6,7 @@
 #include "core/base/random.h"
 #include "core/model/hub/hub.h"
 #include "core/model/weight_files.h"
+#include "core/text/tokenizer_files.h"
 
 namespace outspan {
 namespace {
@@ -138,8 +139,7 @@ void save_model(const Model& model, const Weights& weights, const Path& folder) 
     }
   }
   write_safetensors(folder / whole_weights, stored);
-  for (const char* name :
-       {"tokenizer.json", "tokenizer_config.json", "vocab.txt", "special_tokens_map.json", "added_tokens.json"}) {
+  for (const std::string& name : tokenizer_files()) {
     if (fs::exists(model.folder / name)) write_file(folder / name, read_file(model.folder / name));
   }
   write_config(folder / "config.json", model.config, model.has(Part::qa_head) ? Part::qa_head : Part::mlm_head);

@@ -7,6 +7,7 @@
 #include "core/experiment/plan/file_facts.h"
 #include "core/experiment/record_json.h"
 #include "core/model/weight_files.h"
+#include "core/text/tokenizer_files.h"
 
 namespace outspan {
 
@@ -101,6 +102,7 @@ std::string model_contents(const Path& folder) {
   for (const std::string& name : weight_file_names(folder)) {
     if (name != whole_weights && fs::exists(folder / name)) hasher.add(name + remembered_sha256(folder / name));
   }
+  hasher.add(tokenizer_contents(folder));
   return hasher.finish();
 }
 
