@@ -19,7 +19,7 @@ std::string extension_of(const Path& file) {
 }
 
 bool holds_json(const Path& name, std::string_view content) {
-  if (extension_of(name) == ".json") return true;
+  if (extension_of(name) == ".json" || extension_of(name) == ".jsonl") return true;
   return extension_of(name) != ".csv" && (content.starts_with('{') || content.starts_with('['));
 }
 

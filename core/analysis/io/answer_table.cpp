@@ -72,6 +72,16 @@ class AnswerTable {
     std::erase_if(columns, [&](std::size_t column) { return numeric_share(column) == 1; });
   }
 
+  // A confidence belongs to a model, so unknown columns after both it and "answer" are remarks.
+  bool follow_scored_answer(const Columns& columns) const {
+    const auto answer = find(AnswerField::answer);
+    const auto score = find(AnswerField::probability);
+    if (!answer || !score) return false;
+    return std::ranges::all_of(columns, [&](std::size_t column) {
+      return column > std::max(*answer, *score) && meanings_[column].field == AnswerField::unknown;
+    });
+  }
+
   Columns model_columns() const {
     if (const auto predicted = find(AnswerField::prediction)) return {*predicted};
     Columns columns;
@@ -79,7 +89,7 @@ class AnswerTable {
       if (may_be_a_model(column)) columns.push_back(column);
     }
     drop_counts(columns);
-    if (!columns.empty()) return columns;
+    if (!columns.empty() && !follow_scored_answer(columns)) return columns;
 
     // With no model's column, "answer" is the prediction, unless the table is simply a dataset.
     const bool is_dataset = find(AnswerField::question) && !find(AnswerField::probability);

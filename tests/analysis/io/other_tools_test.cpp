@@ -31,6 +31,7 @@ class OtherToolsTest : public QObject {
     const std::string expected = "m: 1=rye(0.9), 2=1902(0.25),";
     for (const char* table : {
              "id,answer,confidence\n1,rye,0.9\n2,1902,0.25\n",
+             "id,answer,confidence,checked by\n1,rye,0.9,Ada\n2,1902,0.25,Ben\n",
              "id;answer;Confidence\n1;rye;0,9\n2;1902;0,25\n",
              "id,Predicted,probability\n1,rye,90%\n2,1902,25 %\n",
              ",id,question,context,score,start,end,answer\n0,1,What?,rye,0.9,0,3,rye\n1,2,When?,1902,2.5e-1,0,4,1902\n",
