@@ -123,7 +123,7 @@ void ImportDialog::add_source(const QString& caption, Source source) {
 
 void ImportDialog::add_files(const std::vector<Path>& files) {
   if (files.empty()) {
-    ask_files(this, "Predictions", {"CSV or JSON (*.csv *.tsv *.json)", "All files (*)"},
+    ask_files(this, "Predictions", {"CSV or JSON (*.csv *.tsv *.json *.jsonl *.gz)", "All files (*)"},
               [this](const std::vector<Path>& chosen) { add_files(chosen); });
     return;
   }

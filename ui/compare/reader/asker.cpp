@@ -68,7 +68,7 @@ class Asker::Job {
     for (std::size_t i = 0; i < ensemble.members.size(); ++i) {
       members.push_back({ensemble.labels[i], answer(ensemble.members[i])});
     }
-    return ensemble.by == Combine::vote ? majority_vote(members) : sum_probabilities(members);
+    return ensemble.by == Combine::vote ? majority_vote(members, language_of(dataset_)) : sum_probabilities(members);
   }
 
   Predictions predict(const StepId& step, const PredictSettings& settings) const {

@@ -18,8 +18,8 @@ QString percent(double share) {
   return share < 0.005 ? "<1%" : QString::number(100 * share, 'f', 0) + "%";
 }
 
-bool is_gold(const Question& question, const Candidate& candidate) {
-  return gold_rank(question, {.candidates = {candidate}}).has_value();
+bool is_gold(const Reading& reading, const Candidate& candidate) {
+  return gold_rank(reading.question, {.candidates = {candidate}}, find_language(reading.language)).has_value();
 }
 
 QString agreement(const Reading& reading, const ModelAnswer& answer) {
@@ -41,7 +41,7 @@ void add_details(const Reading& reading, const ModelAnswer& answer, std::vector<
   if (judged.confidence()) figures << "confidence " + percent(*judged.confidence());
   const std::size_t candidates = answer.prediction.candidates.size();
   if (judged.labelled && !judged.correct() && candidates > 1) {
-    const std::optional<int> rank = gold_rank(reading.question, answer.prediction);
+    const std::optional<int> rank = gold_rank(reading.question, answer.prediction, find_language(reading.language));
     figures << (rank ? QString("gold ranks %1").arg(*rank) : QString("gold not in top %1").arg(candidates));
   }
   if (!figures.isEmpty()) rows.push_back({.text = figures.join(" · ")});
@@ -52,7 +52,7 @@ void add_details(const Reading& reading, const ModelAnswer& answer, std::vector<
   }
 }
 
-void add_candidates(const Question& question, const Prediction& prediction, std::vector<CardRow>& rows) {
+void add_candidates(const Reading& reading, const Prediction& prediction, std::vector<CardRow>& rows) {
   for (std::size_t rank = 0; rank < std::min(top_candidates, prediction.candidates.size()); ++rank) {
     const Candidate& candidate = prediction.candidates[rank];
     rows.push_back({.kind = CardRow::Kind::candidate,
@@ -60,24 +60,25 @@ void add_candidates(const Question& question, const Prediction& prediction, std:
                     .aside = candidate.probability ? percent(*candidate.probability) : QString(),
                     .span = candidate.span,
                     .bar = candidate.probability.value_or(0),
-                    .gold = is_gold(question, candidate)});
+                    .gold = is_gold(reading, candidate)});
   }
 }
 
 // Each answer that got a vote, and under it who gave it.
-void add_votes(const Question& question, const Prediction& prediction, std::vector<CardRow>& rows) {
+void add_votes(const Reading& reading, const Prediction& prediction, std::vector<CardRow>& rows) {
   struct Party {
     std::string normal;
     Candidate candidate;
     QStringList voters;
   };
+  const Language& language = find_language(reading.language);
   std::vector<Party> parties;
   parties.reserve(prediction.candidates.size());
   for (const Candidate& candidate : prediction.candidates) {
-    parties.push_back({normalize_answer(candidate.text), candidate});
+    parties.push_back({normalize_answer(candidate.text, language), candidate});
   }
   for (const Vote& vote : prediction.votes) {
-    const std::string normal = normalize_answer(vote.text);
+    const std::string normal = normalize_answer(vote.text, language);
     auto party = std::ranges::find(parties, normal, &Party::normal);
     if (party == parties.end()) party = parties.insert(party, {normal, {.text = vote.text}});
     party->voters << qs(vote.member);
@@ -89,7 +90,7 @@ void add_votes(const Question& question, const Prediction& prediction, std::vect
                     .aside = counted(voters.size(), "vote"),
                     .span = candidate.span,
                     .bar = static_cast<double>(voters.size()) / static_cast<double>(prediction.votes.size()),
-                    .gold = is_gold(question, candidate)});
+                    .gold = is_gold(reading, candidate)});
     rows.push_back({.text = voters.join(", ")});
   }
 }
@@ -115,9 +116,9 @@ CardContent card_content(const Reading& reading, std::size_t answer, bool candid
   }
   if (!shown.remark.isEmpty()) card.rows.push_back({.text = shown.remark});
   if (candidates && !prediction.votes.empty()) {
-    add_votes(reading.question, prediction, card.rows);
+    add_votes(reading, prediction, card.rows);
   } else if (candidates && prediction.candidates.size() > 1) {
-    add_candidates(reading.question, prediction, card.rows);
+    add_candidates(reading, prediction, card.rows);
   }
   return card;
 }

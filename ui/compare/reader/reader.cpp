@@ -22,7 +22,9 @@ namespace {
 
 Reading reading_of(const Compared& compared, Row row) {
   const Comparison& comparison = compared.comparison();
-  Reading reading{comparison.question(row), comparison.passage(row)};
+  Reading reading{.question = comparison.question(row),
+                  .passage = comparison.passage(row),
+                  .language = comparison.dataset(row).language};
   for (const std::size_t model : compared.shown()) {
     ModelAnswer answer{.model = model,
                        .mark = compared.mark(model),

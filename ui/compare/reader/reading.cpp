@@ -9,7 +9,7 @@ void Reading::set_prediction(std::size_t answer, Prediction prediction) {
 }
 
 Dataset Reading::dataset() const {
-  Dataset single{.name = "question", .passages = {{.text = passage}}, .questions = {question}};
+  Dataset single{.name = "question", .passages = {{.text = passage}}, .questions = {question}, .language = language};
   single.questions[0].passage = 0;
   return single;
 }

@@ -25,6 +25,7 @@ struct Reading {
   Question question;
   std::string passage;
   std::vector<ModelAnswer> answers;
+  std::string language;  // its dataset's
 
   // Gives one of the answers another prediction, and judges it.
   void set_prediction(std::size_t answer, Prediction prediction);
