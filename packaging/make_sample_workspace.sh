@@ -17,3 +17,5 @@ find runs steps -type f \( -name experiment.json -o -name plan.json -o -name ste
 # A data step names the file that it was read from, which is elsewhere on every machine.
 sed -i -E 's|"path": ".*/share/outspan/|"path": "outspan:|' "$target"/steps/*/step.json
 sed -i '/^{"type":"progressed"/d' "$target"/steps/*/events.jsonl
+# The marks list the files as they were before this trimming. An empty mark lists none.
+truncate --size=0 "$target"/steps/*/done

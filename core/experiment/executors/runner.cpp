@@ -7,9 +7,12 @@
 #include "core/base/clock.h"
 #include "core/base/interrupt.h"
 #include "core/base/lock.h"
+#include "core/experiment/executors/repair.h"
+#include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/events.h"
 #include "core/experiment/steps/step_files.h"
 #include "core/experiment/steps/steps.h"
+#include "core/model/hub/environment.h"
 
 namespace outspan {
 namespace {
@@ -32,6 +35,35 @@ Reporter logging_to(const Path& folder, const Reporter& outer) {
   return {progress, noting(outer.note, false), noting(outer.warn, true)};
 }
 
+// An executor checks every byte before it starts; this catches what has gone wrong since.
+void require_whole_inputs(const Path& steps, const Spec& spec) {
+  for (const StepId& need : needs_of(spec)) {
+    const std::string damage = damage_in(steps / need, Check::quick);
+    if (!damage.empty()) throw Error(strf("{}; run the experiment again to remake it.", damage));
+  }
+}
+
+// A job starts as soon as the one before it ends, but a shared file system may show that one's mark much later.
+void await_input(const Path& steps, const StepId& id, const StepId& need) {
+  constexpr double late_mark_seconds = 90;
+  const bool may_be_late = environment("SLURM_JOB_ID") || fs::exists(lock_file(steps, need));
+  for (const Stopwatch watch; !is_done_elsewhere(steps, need);) {
+    if (!may_be_late || watch.seconds() > late_mark_seconds) {
+      throw Error(strf("Step {} needs step {}, which is not done; run the whole experiment.", id, need));
+    }
+    throw_if_interrupted();
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
+}
+
+bool holds_spec(const Path& steps, const StepId& id, const Json& spec) {
+  try {
+    return read_json(steps / id / "step.json") == spec;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 // The caller holds the step's lock.
 void run_locked(const Path& steps, const StepId& id, Engine& engine, const Reporter& outer) {
   if (is_done(steps, id)) return;
@@ -39,7 +71,9 @@ void run_locked(const Path& steps, const StepId& id, Engine& engine, const Repor
   const StepContext context{steps, id, engine, reporter};
   const Stopwatch watch;
   try {
-    std::visit([&](const auto& spec) { execute(spec, context); }, load_spec(steps, id));
+    const Spec spec = load_spec(steps, id);
+    require_whole_inputs(steps, spec);
+    std::visit([&](const auto& of_kind) { execute(of_kind, context); }, spec);
   } catch (const std::exception& error) {
     const bool asked = dynamic_cast<const Interrupted*>(&error) != nullptr;
     // On a full disk this throws too, and its message is as good.
@@ -58,21 +92,22 @@ void stage_plan(const Plan& plan, const Path& steps, const Reporter& reporter) {
     if (step.kind == StepKind::train) trainings.insert(step.id);
     // Even a finished step's spec is written, since the model folder that it names may have moved.
     const Json& json = plan.specs.at(step.id);
-    if (!is_done(steps, step.id) || read_json(steps / step.id / "step.json") != json) save_spec(steps, step.id, json);
+    if (!holds_spec(steps, step.id, json)) save_spec(steps, step.id, json);
     for (const StepId& need : step.needs) {
       if (trainings.contains(need)) add_reader(steps, need, step.id);
     }
-    if (step.kind != StepKind::data || is_done(steps, step.id)) continue;
-    copy_data_in(std::get<DataSpec>(spec_from_json(json)), steps, step.id, logging_to(steps / step.id, reporter));
+    if (step.kind != StepKind::data) continue;
+    reopen_if_damaged(steps, step, reporter);  // now, while the original is known to be at hand
+    if (is_done(steps, step.id)) continue;
+    const auto source = std::get<DataSpec>(spec_from_json(json));
+    const Reporter logging = logging_to(steps / step.id, reporter);
+    copy_data_in(source, steps, step.id, logging);
     mark_done(steps, step.id);
   }
 }
 
 void run_step(const Path& steps, const StepId& id, Engine& engine, const Reporter& reporter) {
-  for (const StepId& need : needs_of(load_spec(steps, id))) {
-    if (!is_done(steps, need))
-      throw Error(strf("Step {} needs step {}, which is not done; run the whole experiment.", id, need));
-  }
+  for (const StepId& need : needs_of(load_spec(steps, id))) await_input(steps, id, need);
   const FileLock lock = FileLock::take(lock_file(steps, id));
   run_locked(steps, id, engine, reporter);
 }
@@ -85,14 +120,15 @@ void run_plan(const Plan& plan, const Path& steps, Engine& engine, const Reporte
     bool ran = false;
     for (const PlannedStep& step : plan.steps) {
       if (done.contains(step.id) || failed.contains(step.id)) continue;
+      if (std::ranges::any_of(step.needs, [&](const StepId& need) { return failed.contains(need); }))
+        failed.insert(step.id);
+      if (!std::ranges::all_of(step.needs, [&](const StepId& need) { return done.contains(need); })) continue;
+      // Only now, since a finished choice hands on the weights of a trial, which may be being made again.
       if (is_done(steps, step.id)) {
         done.insert(step.id);
         continue;
       }
       throw_if_interrupted();
-      if (std::ranges::any_of(step.needs, [&](const StepId& need) { return failed.contains(need); }))
-        failed.insert(step.id);
-      if (!std::ranges::all_of(step.needs, [&](const StepId& need) { return done.contains(need); })) continue;
       const std::optional<FileLock> lock = FileLock::try_take(lock_file(steps, step.id));
       if (!lock) continue;
       ran = true;
@@ -108,8 +144,9 @@ void run_plan(const Plan& plan, const Path& steps, Engine& engine, const Reporte
       }
     }
     // What is left is with other processes.
-    if (!ran && done.size() + failed.size() < plan.steps.size())
+    if (!ran && done.size() + failed.size() < plan.steps.size()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    }
   }
   if (first_error) std::rethrow_exception(first_error);
 }

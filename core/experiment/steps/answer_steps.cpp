@@ -1,6 +1,7 @@
 #include "core/analysis/io/prediction_file.h"
 #include "core/analysis/scoring/ensemble.h"
 #include "core/analysis/scoring/score.h"
+#include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/events.h"
 #include "core/experiment/steps/step_files.h"
 #include "core/experiment/steps/steps.h"
@@ -8,17 +9,16 @@
 namespace outspan {
 namespace {
 
-const Path answers_file = "predictions.json";
-
 void record(const StepId& data, const Dataset& dataset, const Predictions& predictions, Decoder decoder,
             const StepContext& context) {
-  save_predictions(context.folder() / answers_file, dataset, predictions);
+  const Path file = answers_file(context.steps, context.id);
+  save_predictions(file, dataset, predictions);
   const Scores scores = score(dataset, predictions);
   Evaluated evaluated{.data = data,
                       .dataset = dataset.name,
                       .questions = scores.questions,
                       .decoder = decoder,
-                      .predictions = answers_file};
+                      .predictions = file.filename()};
   if (scores.questions > 0) {
     evaluated.em = scores.em();
     evaluated.f1 = scores.f1();
@@ -29,9 +29,9 @@ void record(const StepId& data, const Dataset& dataset, const Predictions& predi
 // The file in which the same weights have already answered these questions: at step 0, or during their training.
 std::optional<Path> earlier_answers(const PredictSpec& spec, const Path& steps) {
   const Origin origin = origin_of(steps, spec.model);
-  if (const StepId twin = step_id(PredictSpec{origin.model, spec.data, spec.settings}); is_done(steps, twin)) {
-    return steps / twin / answers_file;
-  }
+  // The twin may be another plan's, which nobody has checked.
+  const StepId twin = step_id(PredictSpec{origin.model, spec.data, spec.settings});
+  if (is_done(steps, twin) && damage_in(steps / twin, Check::thorough).empty()) return answers_file(steps, twin);
   const std::optional<TrialEnd> end = origin.log.empty() ? std::nullopt : load_trial_end(steps / origin.log);
   if (!end || !end->diverged.empty() || trial_spec(steps, origin.log).predict != spec.settings) return std::nullopt;
   for (const Evaluated& evaluated : read_history(steps / origin.log).evaluations) {
@@ -59,7 +59,8 @@ void execute(const EnsembleSpec& spec, const StepContext& context) {
   std::vector<Member> members;
   members.reserve(spec.members.size());
   for (std::size_t i = 0; i < spec.members.size(); ++i) {
-    members.push_back({spec.labels[i], load_predictions(context.steps / spec.members[i] / answers_file, dataset)});
+    const Path file = answers_file(context.steps, spec.members[i]);
+    members.push_back({spec.labels[i], load_predictions(file, dataset)});
   }
   record(spec.data, dataset, spec.by == Combine::vote ? majority_vote(members) : sum_probabilities(members),
          spec.decoder, context);

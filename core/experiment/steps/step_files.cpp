@@ -2,6 +2,7 @@
 
 #include "core/base/lock.h"
 #include "core/experiment/record_json.h"
+#include "core/experiment/steps/damage.h"
 
 namespace outspan {
 
@@ -30,6 +31,10 @@ Path data_file(const Path& steps, const StepId& id) {
   return steps / id / "data.json";
 }
 
+Path answers_file(const Path& steps, const StepId& id) {
+  return steps / id / "predictions.json";
+}
+
 void save_spec(const Path& steps, const StepId& id, const Json& spec) {
   write_json(steps / id / "step.json", spec);
 }
@@ -39,11 +44,18 @@ Spec load_spec(const Path& steps, const StepId& id) {
 }
 
 void mark_done(const Path& steps, const StepId& id) {
-  write_file(steps / id / "done", "");
+  seal_folder(steps / id);
 }
 
 bool is_done(const Path& steps, const StepId& id) {
   return present(steps / id / "done");
+}
+
+bool is_done_elsewhere(const Path& steps, const StepId& id) {
+  // NFS remembers for up to a minute that a name was absent. Opening the folder makes it ask the server again.
+  std::error_code unknown;
+  const fs::directory_iterator opened(steps / id, unknown);
+  return is_done(steps, id);
 }
 
 StepState step_state(const Path& steps, const StepId& id) {
@@ -83,9 +95,12 @@ std::optional<Choice> read_choice(const Path& steps, const StepId& id) {
 }
 
 TrainSpec trial_spec(const Path& steps, const std::string& log) {
-  Spec spec = load_spec(steps, log.substr(0, log.find('/')));
-  if (auto* search = std::get_if<SearchSpec>(&spec))
-    return search->trials.at(std::stoul(log.substr(log.rfind('-') + 1)));
+  const StepId step = log.substr(0, log.find('/'));
+  Spec spec = load_spec(steps, step);
+  if (auto* search = std::get_if<SearchSpec>(&spec)) {
+    const std::size_t trial = std::stoul(log.substr(log.rfind('-') + 1));
+    return search->trials.at(trial);
+  }
   return std::get<TrainSpec>(spec);
 }
 
@@ -107,6 +122,7 @@ std::optional<Path> weights_folder(const Path& steps, const std::string& log) {
 }
 
 void drop_weights(const Path& steps, const std::string& log) {
+  excuse_weights(steps / log);
   for (const Path& path :
        {steps / log / "model.safetensors", steps / log / "checkpoints", retrained_folder(steps, log)}) {
     fs::remove_all(path);

@@ -19,6 +19,8 @@ Spec load_spec(const Path& steps, const StepId& id);
 // Written last, so a step is either whole or not done.
 void mark_done(const Path& steps, const StepId& id);
 bool is_done(const Path& steps, const StepId& id);
+// The same, for a step that another machine may have finished a moment ago.
+bool is_done_elsewhere(const Path& steps, const StepId& id);
 
 // The steps, of any plan, that read this one's folder. Weights stay while one of them may still want them.
 void add_reader(const Path& steps, const StepId& id, const StepId& reader);

@@ -18,6 +18,9 @@ StepState step_state(const Path& steps, const StepId& id);
 // The SQuAD JSON of a data, split or augment step.
 Path data_file(const Path& steps, const StepId& id);
 
+// The predictions of a predict or ensemble step.
+Path answers_file(const Path& steps, const StepId& id);
+
 // The winner of a select or search step.
 struct Choice {
   std::string log;  // of the winning trial; empty if no training beat the model that it started from

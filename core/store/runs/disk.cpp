@@ -4,6 +4,8 @@
 #include <fstream>
 
 #include "core/base/lock.h"
+#include "core/experiment/executors/repair.h"
+#include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/step_folder.h"
 #include "core/store/database/sql.h"
 #include "core/store/runs/run_record.h"
@@ -42,6 +44,20 @@ StepOwners owners_on_disk(const Workspace& workspace, const std::set<RunId>& run
     }
   }
   return owners;
+}
+
+void forget_logs(SQLite::Database& db, const StepId& step) {
+  // '0' follows '/', so the range holds the step's log and those of its trials.
+  execute(db, "DELETE FROM logs WHERE name >= ?1 AND name < ?1 || '0'", step);
+}
+
+// A search's trial lies in the folder of its step.
+void require_whole_model(const Workspace& workspace, const Path& model) {
+  if (!model.string().starts_with(workspace.steps().string())) return;
+  for (const Path& folder : {model, model.parent_path()}) {
+    const std::string damage = damage_in(folder, Check::thorough);
+    if (!damage.empty()) throw Error(strf("{}; run the experiment again to remake it.", damage));
+  }
 }
 
 }  // namespace
@@ -92,9 +108,23 @@ void delete_runs(const Workspace& workspace, const std::set<RunId>& runs) {
 
   workspace.database().write([&](SQLite::Database& db) {
     for (const RunId run : runs) execute(db, "DELETE FROM runs WHERE id = ?", run);
-    // '0' follows '/', so the range holds the step's log and those of its trials.
-    for (const StepId& step : owners.chosen)
-      execute(db, "DELETE FROM logs WHERE name >= ?1 AND name < ?1 || '0'", step);
+    for (const StepId& step : owners.chosen) forget_logs(db, step);
+  });
+}
+
+void repair_run(const Workspace& workspace, RunId run, const Plan& plan, const Reporter& reporter) {
+  const Path steps = workspace.steps();
+  {
+    const FileLock no_staging = FileLock::take(runs_lock(workspace));
+    remove_partial_files(workspace.run_folder(run));
+    for (const PlannedStep& step : plan.steps) remove_partial_files(steps / step.id);
+  }
+  reopen_damaged_steps(plan, steps, reporter);
+  // The index would go on reading a new log from where the old one ended.
+  workspace.database().write([&](SQLite::Database& db) {
+    for (const PlannedStep& step : plan.steps) {
+      if (!fs::exists(event_log(steps / step.id))) forget_logs(db, step.id);
+    }
   });
 }
 
@@ -111,6 +141,7 @@ void export_model(const Workspace& workspace, const Result& result, const Path& 
   if (!model || !fs::exists(source / "model.safetensors")) {
     throw Error(strf("The weights of '{}' were not kept; run its experiment in a new workspace.", label));
   }
+  require_whole_model(workspace, source);
   if (fs::exists(folder) && !fs::is_empty(folder)) {
     throw InputError(strf("{} is not empty; name a new folder for the model.", folder.string()));
   }

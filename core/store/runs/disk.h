@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <set>
 
+#include "core/base/reporter.h"
 #include "core/store/runs/runs.h"
 
 // What runs keep on the disk.
@@ -18,6 +19,9 @@ DiskUse disk_use(const Workspace& workspace, const Snapshot& snapshot, const std
 
 // Removes the runs, and those of their steps that no other run needs. Refused while one of them is alive.
 void delete_runs(const Workspace& workspace, const std::set<RunId>& runs);
+
+// Readies the steps of a run that is about to be carried out: removes what kills left, and reopens what is damaged.
+void repair_run(const Workspace& workspace, RunId run, const Plan& plan, const Reporter& reporter);
 
 // Copies the model that gave a result's answers into a new folder, as Transformers loads it.
 void export_model(const Workspace& workspace, const Result& result, const Path& folder);

@@ -4,6 +4,8 @@
 #include <unordered_set>
 
 #include "core/base/lock.h"
+#include "core/experiment/steps/damage.h"
+#include "core/store/runs/damage_report.h"
 #include "core/store/runs/progress.h"
 #include "core/store/runs/run_record.h"
 
@@ -29,13 +31,13 @@ struct Followed {
   }
 };
 
-RunState state_of(const Followed& followed, bool all_done) {
+RunState state_of(const Followed& followed, bool all_done, bool steps_damaged) {
   const RunRecord& record = followed.record;
   if (followed.alive) return followed.stopping ? RunState::stopping : RunState::running;
   if (!followed.damage.empty()) return RunState::failed;
   if (all_done) return RunState::done;
   if (record.position) return RunState::queued;
-  return record.claimed || !record.failure.empty() ? RunState::failed : RunState::stopped;
+  return record.claimed || steps_damaged || !record.failure.empty() ? RunState::failed : RunState::stopped;
 }
 
 }  // namespace
@@ -134,14 +136,24 @@ class Monitor::State {
       const Plan& plan = *followed.run.plan;
       for (const PlannedStep& step : plan.steps) {
         StepState& state = states_[step.id];
-        if ((state == StepState::done && !followed.stale) || !seen.insert(step.id).second) continue;
+        const bool settled = state == StepState::done && !damaged_.contains(step.id) && !followed.stale;
+        if (settled || !seen.insert(step.id).second) continue;
         // The state is read before the log, so a step that is seen done has its whole log indexed.
         state = step_state(steps, step.id);
+        note_damage(step.id, state == StepState::done ? damage_in(steps / step.id, Check::quick) : "");
         for (std::string& log : logs_of(plan, step)) unread_.insert(std::move(log));
       }
     }
     if (index_.catch_up({unread_.begin(), unread_.end()})) next.curves_version = last_->curves_version + 1;
     unread_.clear();
+  }
+
+  void note_damage(const StepId& step, const std::string& damage) {
+    if (damage.empty()) {
+      damaged_.erase(step);
+    } else {
+      damaged_[step] = damage;
+    }
   }
 
   void describe(Followed& followed, Snapshot& next) {
@@ -158,10 +170,12 @@ class Monitor::State {
         run.steps.push_back(step_progress(*run.plan, step, states_[step.id], index_));
       }
     }
+    const std::string step_damage = mark_damage(run, damaged_);
     const auto done = std::ranges::count(run.steps, StepStatus::done, &StepProgress::status);
-    run.state = state_of(followed, done == std::ssize(run.steps));
+    run.state = state_of(followed, done == std::ssize(run.steps), !step_damage.empty());
     if (run.state == RunState::failed) {
-      run.failure = !followed.damage.empty() ? followed.damage : record.claimed ? worker_died : record.failure;
+      const std::string& damage = followed.damage.empty() ? step_damage : followed.damage;
+      run.failure = !damage.empty() ? damage : record.claimed ? worker_died : record.failure;
     }
     total_progress(run);
 
@@ -182,6 +196,7 @@ class Monitor::State {
   fs::file_time_type imports_time_ = fs::file_time_type::min();
   std::map<RunId, Followed> runs_;
   std::unordered_map<StepId, StepState> states_;
+  DamagedSteps damaged_;
   std::set<std::string> unread_;  // logs to index; they stay here if that fails
   std::shared_ptr<const Snapshot> last_ = std::make_shared<const Snapshot>();
 };

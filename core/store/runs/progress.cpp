@@ -98,14 +98,16 @@ void total_progress(Run& run) {
 std::vector<Result> finished_results(const Run& run, const Index& index) {
   const Plan& plan = *run.plan;
   std::set<std::string_view> done;
+  std::set<std::string_view> failed;
   for (std::size_t i = 0; i < run.steps.size(); ++i) {
     if (run.steps[i].status == StepStatus::done) done.insert(plan.steps[i].id);
+    if (run.steps[i].status == StepStatus::failed) failed.insert(plan.steps[i].id);
   }
   std::vector<Result> results;
   for (const PlannedResult& planned : plan.results) {
     const auto data = std::ranges::find(plan.data, planned.data, &PlannedData::id);
     const std::optional<Evaluated>& score = index.summary(planned.answers).score;
-    if (!done.contains(planned.answers) || !score || data == plan.data.end()) continue;
+    if (!done.contains(planned.answers) || failed.contains(planned.data) || !score || data == plan.data.end()) continue;
     Result& result = results.emplace_back(Result{run.id, run.plan, &planned, &*data, *score});
     for (const std::string& log : planned.trials) result.training[step_of(log)] = index.summary(step_of(log)).seconds;
   }

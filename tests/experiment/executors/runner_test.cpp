@@ -4,7 +4,7 @@
 
 #include "core/experiment/plan/planner.h"
 #include "core/experiment/steps/events.h"
-#include "core/experiment/steps/step_folder.h"
+#include "core/experiment/steps/step_files.h"
 #include "tests/experiment/fake_engine.h"
 #include "tests/support/test.h"
 
@@ -117,8 +117,7 @@ class RunnerTest : public QObject {
 
   void weightsLeftHalfMadeAgainAreFinishedBeforeUse() {
     Study study;
-    const Path winner = study.steps() / study.run(search).trials[2].log;
-    QVERIFY(fs::remove(winner / "model.safetensors"));
+    drop_weights(study.steps(), study.run(search).trials[2].log);
     const std::string models = search + R"(, {"name": "n", "from": "m", "decoder": "cs224n"})";
     study.engine.interrupt_at = study.engine.updates + 30;  // after every pause of its 40 updates
     QVERIFY_THROWS_EXCEPTION(Interrupted, study.run(models));
