@@ -100,7 +100,9 @@ void add_run_command(CLI::App& program) {
       ->type_name("GROUP=PATH")
       ->allow_extra_args(false)
       ->default_str("");
-  command.add_option("--scale", options->scale, "Share of the training data and steps to use")
+  command
+      .add_option("--scale", options->scale,
+                  "Share of the steps, and of each large dataset, trained on or evaluated, to use")
       ->check(CLI::Range(1e-6, 1.0));
   command.add_option("--device", placement.device, "auto, cpu, cuda or cuda:N; auto and cuda use every GPU");
   add_choice(command, "--executor", placement.executor, "Run the steps here, or as Slurm jobs");

@@ -45,6 +45,8 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
   visit(Field{"masking", "What a masked token becomes"}, s.masking);
   visit(Field{"mlm_head", "Model that lends its masked-LM head to one that has none (default: a new head)"},
         s.mlm_head);
+  visit(Field{"long_passages", "Masked LM alone: slide windows over a passage, or keep only its first"},
+        s.long_passages);
   visit(Field{"inner_lr", "Meta-learning: the inner SGD rate", 1e-12, 1e6}, s.inner_lr);
   visit(Field{"inner_steps", "Meta-learning: SGD steps on a task", 1, 1000}, s.inner_steps);
   visit(Field{"tasks", "Meta-learning: tasks in one update", 1, 1000}, s.tasks);

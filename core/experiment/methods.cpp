@@ -11,7 +11,7 @@ const std::vector<MethodFacts>& all_methods() {
   static const Names inner_loop = {"inner_lr", "inner_steps", "tasks", "task_sampling"};
   static const std::vector<MethodFacts> table = {
       {"qa", Feed::questions, {span}, {}, {"qa_loss"}},
-      {"mlm", Feed::passages, {masked_lm}, masking, {"mlm_loss"}},
+      {"mlm", Feed::passages, {masked_lm}, {"mask_share", "masking", "mlm_head", "long_passages"}, {"mlm_loss"}},
       {"mlm-qa", Feed::questions, {span, masked_lm}, masking, {"qa_loss", "mlm_loss"}},
       {"mlm-qalt", Feed::questions, {span, masked_lm}, masking, {"qa_loss", "mlm_loss"}},
       {"fomaml", Feed::episodes, {span}, inner_loop, {"qa_loss"}},

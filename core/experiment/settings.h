@@ -25,6 +25,11 @@ inline Names names_of(Masking) {
   return {"all-mask", "80-10-10"};
 }
 
+enum class LongPassages { slide, truncate };
+inline Names names_of(LongPassages) {
+  return {"slide", "truncate"};
+}
+
 enum class TaskSampling { uniform, proportional };
 inline Names names_of(TaskSampling) {
   return {"uniform", "proportional"};
@@ -53,6 +58,7 @@ struct TrainSettings {
   double mask_share = 0.15;
   Masking masking = Masking::all_mask;
   std::string mlm_head;
+  LongPassages long_passages = LongPassages::slide;
 
   double inner_lr = 3e-3;
   int inner_steps = 1;

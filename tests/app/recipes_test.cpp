@@ -68,13 +68,47 @@ class RecipesTest : public QObject {
 
     const Json results = run_outspan({"results", "--workspace", folder_ / "workspace", "--json"}).json();
     for (const Json& model : document["models"]) {
+      if (!model.value("report", true)) continue;
       const auto scored = [&](const Json& result) {
         return result["run_name"] == recipe &&
                result["model"].get<std::string>().starts_with(model["name"].get<std::string>()) &&
                result["f1"] >= result["em"] && result["questions"] > 0;
       };
       QVERIFY2(std::ranges::count_if(results, scored) >= 2, results.dump().c_str());
-      if (recipe.starts_with("paper")) QVERIFY(model.contains("published"));
+      if (recipe.starts_with("paper") && !recipe.ends_with("-ensemble")) QVERIFY(model.contains("published"));
+    }
+  }
+
+  void testGroupGetsSubmissionsAndIsScoredWhenLabelled() {
+    Json document = open_experiment("recommended").document;
+    use_tiny_models(document);
+    document["models"][1]["name"] = "../tuned/é";
+    write_json(folder_ / "submit.json", document);
+    const Dataset labelled = read_dataset(resource("sample/oodomain_val") / "facts.json");
+    Dataset unlabelled = labelled;
+    for (Question& question : unlabelled.questions) question.answers.clear();
+
+    for (const bool has_labels : {false, true}) {
+      const Path test = folder_ / "test.json";
+      write_squad(test, has_labels ? labelled : unlabelled);
+      const Outcome run = run_outspan(
+          {"run", folder_ / "submit.json", "--workspace", folder_ / "tested", "--data", "ood_test=" + test.string()});
+      QVERIFY2(run.status == 0, run.err.c_str());
+      const std::string number = has_labels ? "2" : "1";
+      const Path submission = folder_ / "tested/runs" / number / "submissions/ood_test/_._tuned_é.csv";
+      QVERIFY(read_file(submission).starts_with("Id,Predicted"));
+      const Json scored =
+          run_outspan({"score", resource("sample/oodomain_val") / "facts.json", "--predictions", submission, "--json"})
+              .json();
+      QCOMPARE(scored["missing"], 0);
+
+      const Json results =
+          run_outspan({"results", "--workspace", folder_ / "tested", "--run", number, "--json"}).json();
+      const auto on_test = std::ranges::find_if(results, [](const Json& result) {
+        return result["split"] == "ood_test" && result["model_name"] == "../tuned/é";
+      });
+      QCOMPARE(on_test != results.end(), has_labels);
+      if (has_labels) QVERIFY(std::abs((*on_test)["f1"].get<double>() - scored["f1"].get<double>()) < 0.01);
     }
   }
 

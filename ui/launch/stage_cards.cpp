@@ -82,11 +82,13 @@ void add_data_rows(Form& form, const Place& stage) {
 }
 
 void add_selection_rows(Form& form, const Place& stage) {
-  form.add_setting(stage, {"select",
-                           "What chooses the settings and the stopping step: a part carved from the training data, "
-                           "the reported data (which flatters the result), or nothing. Automatic is carved in a sweep "
-                           "or a per-dataset stage",
-                           "automatic", names_of(Selection{})});
+  form.add_setting(
+      stage,
+      {"select",
+       "What chooses the settings and the stopping step: a part carved from the training data, "
+       "validation groups, the reported data (which flatters the result), or nothing. Automatic is carved in a sweep "
+       "or a per-dataset stage",
+       "automatic", names_of(Selection{})});
   form.add_setting(stage, {"search", "Grid trains every trial to its end; halving drops the worse trials early", "grid",
                            names_of(Search{})});
 }
@@ -153,6 +155,8 @@ void add_stage_cards(Form& form, const Place& stage) {
   form.fold("More settings");
   form.add_setting(stage,
                    {"carve", "The share of each training dataset that is set aside to select on", Stage().carve});
+  form.add_row("Select on", names_editor(draft, stage / "select_on", draft.keys_at(Place("/data")), {}),
+               stage / "select_on", "The validation groups that choose the settings and the stopping step");
   form.add_row("Watch",
                names_editor(draft, stage / "watch", draft.keys_at(Place("/data")), draft.texts_at(Place("/evaluate"))),
                stage / "watch", "The groups that get curves during training");

@@ -4,6 +4,7 @@
 #include "core/analysis/scoring/score.h"
 #include "core/base/interrupt.h"
 #include "core/engine/inference/predictor.h"
+#include "core/engine/training/examples.h"
 
 namespace outspan {
 
@@ -53,7 +54,10 @@ Evaluated Evaluator::answer(Network& network, const Weights& weights, std::size_
 Evaluated Evaluator::fill_masks(Network& network, const Weights& weights, std::size_t index,
                                 std::int64_t update) const {
   const auto& [key, dataset, selects] = job_.evaluations[index];
-  const std::span<const Window> windows = windows_[index].all();
+  std::vector<Window> kept;
+  std::ranges::remove_copy_if(windows_[index].all(), std::back_inserter(kept),
+                              [&](const Window& window) { return is_cut_off(window, job_.settings); });
+  const std::span<const Window> windows = kept;
   const Weights working = in_precision(weights, network.device.precision);
   constexpr std::size_t block = 32;
   Evaluated event{update, key, dataset.name, std::ranges::count_if(dataset.questions, &Question::labelled)};

@@ -31,7 +31,10 @@ Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer,
   for (std::uint32_t dataset = 0; dataset < data.size(); ++dataset) {
     const Windows& windows = windows_.emplace_back(data[dataset], tokenizer, shape, use_);
     report_left_out(data[dataset], windows.counts(), reporter);
-    for (std::uint32_t window = 0; window < windows.size(); ++window) items_.push_back({dataset, window, 0});
+    for (std::uint32_t window = 0; window < windows.size(); ++window) {
+      if (use_ == Windows::Use::passages && is_cut_off(windows[window], settings)) continue;
+      items_.push_back({dataset, window, 0});
+    }
   }
   if (items_.empty()) {
     throw InputError(use_ == Windows::Use::passages

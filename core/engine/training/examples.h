@@ -54,4 +54,9 @@ class Examples {
   std::int64_t ordered_epoch_ = -1;
 };
 
+// Whether masked LM leaves out this window over a passage.
+inline bool is_cut_off(const Window& window, const TrainSettings& settings) {
+  return settings.long_passages == LongPassages::truncate && window.first_token > 0;
+}
+
 }  // namespace outspan

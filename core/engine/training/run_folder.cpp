@@ -3,6 +3,7 @@
 #include "core/base/hash.h"
 #include "core/engine/training/checkpoint.h"
 #include "core/experiment/field_json.h"
+#include "core/experiment/plan/specs.h"
 #include "core/experiment/steps/events.h"
 #include "core/model/weight_files.h"
 
@@ -31,10 +32,12 @@ Json identity_of(const TrainJob& job, const Path& start) {
     evaluations.add(strf("{} {}", evaluation.key, evaluation.selects));
     add_dataset(evaluations, evaluation.dataset);
   }
+  TrainSettings settings = job.settings;
+  if (fs::is_directory(settings.mlm_head)) settings.mlm_head = model_contents(settings.mlm_head);
   return {{"model", weights_digest(start)},
           {"training_data", data.finish()},
           {"evaluation_data", evaluations.finish()},
-          {"settings", settings_to_json(job.settings)},
+          {"settings", settings_to_json(settings)},
           {"evaluation_settings", settings_to_json(job.predict)}};
 }
 
@@ -88,7 +91,11 @@ RunFolder::RunFolder(const TrainJob& job, const Path& start) : job_(job) {
       throw InputError(strf("{} was not written by this release of Outspan; name a new folder.", file.string()));
     }
     remove_partial_files(folder);
-    const Names changed = differences(record_["made_from"], identity);
+    // The first release recorded only the path of a head's folder.
+    const Json::json_pointer head("/settings/mlm_head");
+    Json& before = record_["made_from"];
+    if (before.contains(head) && before[head] == job.settings.mlm_head) before[head] = identity.at(head);
+    const Names changed = differences(before, identity);
     if (changed.empty()) return;
     if (has_model || has_checkpoint(folder)) {
       throw InputError(

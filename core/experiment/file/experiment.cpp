@@ -32,14 +32,23 @@ Ensemble parse_ensemble(const Node& node, const Experiment& experiment) {
   return ensemble;
 }
 
+PublishedLoss parse_published_loss(const Node& node) {
+  node.allow_keys({"source", "on", "before", "after"});
+  PublishedLoss loss{node.at("source").text(), node.at("on").texts()};
+  node.at("before").read({"before"}, loss.before);
+  node.at("after").read({"after"}, loss.after);
+  return loss;
+}
+
 Published parse_published(const Node& node) {
-  node.allow_keys({"source", "scores"});
+  node.allow_keys({"source", "scores", "pretraining"});
   Published published{.source = node.at("source").text()};
   for (const auto& [split, scores] : node.at("scores").members()) {
     scores.allow_keys({"em", "f1"});
     scores.at("em").read({"em", "", 0, 100}, published.scores[split].em);
     scores.at("f1").read({"f1", "", 0, 100}, published.scores[split].f1);
   }
+  if (const auto loss = node.find("pretraining")) published.pretraining = parse_published_loss(*loss);
   return published;
 }
 
@@ -80,6 +89,22 @@ ModelDescription parse_model(const Node& node, const Experiment& experiment, con
   return model;
 }
 
+// A group that is only submitted may stay empty until the user has test data.
+void parse_data(const Node& root, const Path& folder, Experiment& experiment) {
+  const std::optional<Node> submit = root.find("submit");
+  const Names submitted = submit ? submit->texts() : Names();
+  for (const auto& [group, paths] : root.at("data").members()) {
+    if (group.empty() || group.find('/') != std::string::npos) paths.fail("name the group, without a '/'.");
+    std::vector<Path>& files = experiment.data[group];
+    for (const std::string& path : paths.texts()) files.push_back(resolve_path(path, folder));
+    const bool optional = std::ranges::count(submitted, group) > 0;
+    if (files.empty() && !optional) paths.fail("the group is empty; name a file or a folder.");
+  }
+  if (!submit) return;
+  experiment.submit = parse_groups(*submit, experiment);
+  std::erase_if(experiment.submit, [&](const std::string& group) { return experiment.data.at(group).empty(); });
+}
+
 void check_version(const Node& root) {
   int version = 0;
   root.at("version").read({"version", "", 1, 1e6}, version);
@@ -108,7 +133,8 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   if (!document.is_object()) root.fail("an experiment must be a JSON object in { }.");
   check_version(root);
   Names keys = field_keys<PredictSettings>();
-  keys.insert(keys.begin(), {"version", "name", "description", "data", "evaluate", "scale", "models"});
+  keys.insert(keys.begin(),
+              {"version", "name", "description", "data", "evaluate", "submit", "optional_datasets", "scale", "models"});
   root.allow_keys(keys);
 
   Experiment experiment{.name = "experiment"};
@@ -116,11 +142,8 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   root.read_key({"description"}, experiment.description);
   root.read_key({"scale", "", 1e-6, 1}, experiment.scale);
   for_each_field(experiment.predict, [&](const Field& field, auto& member) { root.read_key(field, member); });
-  for (const auto& [group, paths] : root.at("data").members()) {
-    if (group.empty() || group.find('/') != std::string::npos) paths.fail("name the group, without a '/'.");
-    for (const std::string& path : paths.texts()) experiment.data[group].push_back(resolve_path(path, folder));
-    if (!experiment.data.contains(group)) paths.fail("the group is empty; name a file or a folder.");
-  }
+  parse_data(root, folder, experiment);
+  if (const auto datasets = root.find("optional_datasets")) experiment.optional_datasets = datasets->texts();
   experiment.evaluate = parse_groups(root.at("evaluate"), experiment);
   if (experiment.evaluate.empty()) root.at("evaluate").fail("name at least one group to evaluate on.");
   for (const Node& item : root.at("models").items()) experiment.models.push_back(parse_model(item, experiment, folder));

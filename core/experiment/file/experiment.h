@@ -54,9 +54,11 @@ struct Stage {
   std::map<std::string, std::vector<Variant>> dataset_variants;  // where a setting differs by dataset
   bool per_dataset = false;
   Selection selection = Selection::none;
+  Names select_on;  // the groups of Selection::validation
   double carve = 0.25;
   Search search = Search::grid;
   std::optional<Names> watch;  // groups evaluated during training; by default the experiment's `evaluate`
+  std::optional<std::int64_t> checkpoint_every;
   std::string place;
 };
 
@@ -86,6 +88,8 @@ struct Experiment {
   std::string description;
   std::map<std::string, std::vector<Path>> data;  // files and folders, by group
   Names evaluate;
+  Names submit;             // groups that are answered at the end only, and get submission files; less those left empty
+  Names optional_datasets;  // that a per-dataset setting may name although the data lacks them
   PredictSettings predict;
   double scale = 1;
   std::vector<ModelDescription> models;

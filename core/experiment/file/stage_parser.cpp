@@ -116,6 +116,19 @@ std::vector<std::uint64_t> parse_seeds(const Node& node) {
   return seeds;
 }
 
+void parse_selection(const Node& node, const Experiment& experiment, Stage& stage) {
+  const std::optional<Node> groups = node.find("select_on");
+  if (stage.per_dataset || stage.variants.size() > 1) stage.selection = Selection::carved;
+  const bool names_groups = groups && !groups->items().empty();
+  if (names_groups) stage.selection = Selection::validation;
+  node.read_key({"select"}, stage.selection);
+  if (stage.selection == Selection::validation) {
+    stage.select_on = parse_groups(node.at("select_on"), experiment);
+  } else if (names_groups) {
+    groups->fail("select_on goes with \"select\": \"validation\"; change or remove one.");
+  }
+}
+
 void check_variants(const Node& node, const Stage& stage, const std::vector<Variant>& variants) {
   if (variants.size() > 1 && stage.selection == Selection::none) {
     node.at("select").fail("a sweep has to choose among its trials; use carved or reported.");
@@ -144,7 +157,8 @@ Names parse_groups(const Node& node, const Experiment& experiment) {
 
 Stage parse_stage(const Node& node, const Experiment& experiment) {
   Names keys = field_keys<TrainSettings>();
-  keys.insert(keys.begin(), {"data", "per_dataset", "select", "carve", "search", "watch"});
+  keys.insert(keys.begin(),
+              {"data", "per_dataset", "select", "select_on", "carve", "search", "watch", "checkpoint_every"});
   node.allow_keys(keys);
 
   Stage stage{.place = node.place()};
@@ -155,8 +169,8 @@ Stage parse_stage(const Node& node, const Experiment& experiment) {
   if (const auto seeds = node.find("seed")) stage.seeds = parse_seeds(*seeds);
   parse_variants(node, stage);
 
-  if (stage.per_dataset || stage.variants.size() > 1) stage.selection = Selection::carved;
-  node.read_key({"select"}, stage.selection);
+  parse_selection(node, experiment, stage);
+  node.read_key({"checkpoint_every", "", 1, 1e9}, stage.checkpoint_every);
   node.read_key({"carve", "", 0.001, 0.9}, stage.carve);
   node.read_key({"search"}, stage.search);
   check_variants(node, stage, stage.variants);

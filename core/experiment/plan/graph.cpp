@@ -32,8 +32,11 @@ Graph::Graph(const Experiment& experiment)
 StepId Graph::add(const Spec& spec, PlannedStep step) {
   const StepId id = step_id(spec);
   if (plan_.specs.contains(id)) return id;
-  if (plan_.steps.size() == max_steps) {
-    throw ExperimentError("/models", strf("the experiment has more than {} steps; shorten its sweeps.", max_steps));
+  const auto* search = std::get_if<SearchSpec>(&spec);
+  planned_work_ += search ? search->trials.size() : 1;
+  if (planned_work_ > max_steps) {
+    throw ExperimentError("/models",
+                          strf("the experiment has more than {} steps and trials; shorten its sweeps.", max_steps));
   }
   step.id = id;
   step.kind = kind_of(spec);
@@ -45,8 +48,11 @@ StepId Graph::add(const Spec& spec, PlannedStep step) {
 
 const std::vector<Questions>& Graph::group(const std::string& name) {
   if (const auto found = groups_.find(name); found != groups_.end()) return found->second;
+  // A submission must answer every question.
+  const double scale = std::ranges::count(experiment_.submit, name) > 0 ? 1 : experiment_.scale;
   std::vector<Questions> datasets;
   try {
+    if (experiment_.data.at(name).empty()) throw InputError("the group is empty; name a file or a folder.");
     for (const Path& path : experiment_.data.at(name)) {
       for (const Path& file : list_data_files(path)) {
         Questions questions{.name = dataset_name(file), .group = name, .facts = data_facts(file)};
@@ -56,8 +62,8 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
         }
         questions.id = add(DataSpec{questions.name, file, remembered_sha256(file)},
                            {.title = strf("Read {}/{}", name, questions.name)});
-        const double share =
-            std::max(experiment_.scale, least_questions / static_cast<double>(questions.facts.questions));
+        const double least_share = least_questions / static_cast<double>(questions.facts.questions);
+        const double share = std::max(scale, least_share);
         datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Lineage {
   ModelRef model;
   std::string base;  // the Hub name or folder that they descend from
   Selection selection = Selection::none;
+  std::set<StepId> selected_on;  // whole datasets whose scores chose these weights
   std::vector<std::string> trials;
   std::map<StepId, double> learnt;  // datasets whose answers were trained on, and the least share held out of each
 
@@ -57,6 +59,7 @@ class Graph {
   const Experiment& experiment_;
   Plan plan_;
   std::map<std::string, std::vector<Questions>> groups_;
+  std::size_t planned_work_ = 0;  // steps, with a search counted by its trials
 };
 
 // model_contents() of a folder, and "" for a Hub name.

@@ -9,8 +9,9 @@ OUTSPAN_RECORD(PlannedData, id, dataset, split, carved)
 OUTSPAN_RECORD(Trial, log, model, stage, tuned_on, label, settings, start, selector)
 OUTSPAN_RECORD(PlannedResult, model, seed, data, answers, selection, trials, members)
 OUTSPAN_RECORD(PublishedScore, em, f1)
-OUTSPAN_RECORD(Published, source, scores)
-OUTSPAN_RECORD(Plan, name, scale, course_data, steps, data, trials, results, published)
+OUTSPAN_RECORD(PublishedLoss, source, on, before, after)
+OUTSPAN_RECORD(Published, source, scores, pretraining)
+OUTSPAN_RECORD(Plan, name, scale, course_data, steps, data, trials, results, published, submit)
 
 void save_plan(const Plan& plan, const Path& file) {
   write_json(file, plan);

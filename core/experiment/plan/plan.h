@@ -33,10 +33,10 @@ struct PlannedStep {
   std::string base_model;  // the Hub name or folder that its weights descend from
 };
 
-// Which questions chose a model's settings and stopping step.
-enum class Selection { none, carved, reported };
+// Which questions chose a model's settings and stopping step. `validation` is a group other than the result's own.
+enum class Selection { none, carved, validation, reported };
 inline Names names_of(Selection) {
-  return {"none", "carved", "reported"};
+  return {"none", "carved", "validation", "reported"};
 }
 
 // Questions that are evaluated on. data_file(steps, id) holds them.
@@ -78,20 +78,33 @@ struct PublishedScore {
   double f1 = 0;
 };
 
+// Held-out masked-LM loss, before and after a model's pretraining stage.
+struct PublishedLoss {
+  std::string source;
+  Names on;  // the groups, or "group/dataset", that it pools
+  double before = 0;
+  double after = 0;
+};
+
 struct Published {
   std::string source;                            // "Paper 1, Table 3"
   std::map<std::string, PublishedScore> scores;  // pooled, by split
+  std::optional<PublishedLoss> pretraining;
 };
+
+// The data whose answers make up a submission file, by group.
+using Submissions = std::map<std::string, std::vector<StepId>>;
 
 struct Plan {
   std::string name;
-  double scale = 1;                // below 1, only that share of the training data was used
+  double scale = 1;                // below 1, only that share of each large dataset was trained or evaluated on
   bool course_data = false;        // trains on as many questions as the course's files hold, as published scores did
   std::vector<PlannedStep> steps;  // each after those it needs
   std::vector<PlannedData> data;
   std::vector<Trial> trials;
   std::vector<PlannedResult> results;
   std::map<std::string, Published> published;  // by model
+  std::optional<Submissions> submit;           // absent if there are none
   std::map<StepId, Json> specs;                // what each step's step.json holds; not kept by save_plan
 };
 

@@ -1,6 +1,7 @@
 #include "core/experiment/plan/planner.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/experiment/plan/stage_planner.h"
 #include "core/model/hub/hub.h"
@@ -92,6 +93,7 @@ Lineage average(Graph& graph, const ModelDescription& model, const std::vector<R
     }
     spec.models.push_back(weights.model);
     mean.selection = std::max(mean.selection, weights.selection);
+    mean.selected_on.insert(weights.selected_on.begin(), weights.selected_on.end());
     inherit(mean.trials, weights.trials);
     for (const auto& [data, held_out] : weights.learnt) mean.learn(data, held_out);
   }
@@ -127,7 +129,7 @@ PlannedResult plan_answers(Graph& graph, const Replica& replica, const Questions
   if (replica.has_weights()) {
     const Lineage& weights = replica.trained.answering(questions.name);
     result.answers = graph.predict(weights, questions, settings, result.label());
-    result.selection = weights.selection;
+    result.selection = weights.selected_on.contains(questions.id) ? Selection::reported : weights.selection;
     result.trials = weights.trials;
     return result;
   }
@@ -145,16 +147,43 @@ PlannedResult plan_answers(Graph& graph, const Replica& replica, const Questions
   return result;
 }
 
-void plan_results(Graph& graph, const ModelDescription& model, const std::vector<Replica>& replicas) {
+// Lists and returns the datasets that every reported model answers.
+std::vector<Questions> plan_reported_data(Graph& graph) {
+  std::vector<Questions> reported;
+  for (const std::string& group : graph.experiment().evaluate) {
+    std::ranges::copy(graph.group(group), std::back_inserter(reported));
+  }
+  Submissions submissions;
+  for (const std::string& group : graph.experiment().submit) {
+    for (const Questions& questions : graph.group(group)) {
+      submissions[group].push_back(questions.id);
+      if (std::ranges::count(reported, questions.id, &Questions::id) == 0) reported.push_back(questions);
+    }
+  }
+  if (!submissions.empty()) graph.plan().submit = submissions;
+  for (const Questions& questions : reported) graph.evaluate_on(questions, false);
+  return reported;
+}
+
+// Results, votes and submission files tell models apart by label alone.
+void take_labels(const ModelDescription& model, const std::vector<Replica>& replicas, std::set<std::string>& taken) {
+  for (const Replica& replica : replicas) {
+    const std::string label = replica.result().label();
+    if (taken.insert(label).second) continue;
+    throw ExperimentError(model.place + "/name",
+                          strf("'{}' is both a model's name and a seed of another; rename one.", label));
+  }
+}
+
+void plan_results(Graph& graph, const ModelDescription& model, const std::vector<Replica>& replicas,
+                  const std::vector<Questions>& reported) {
   PredictSettings settings = graph.experiment().predict;
   settings.decoder = model.decoder.value_or(settings.decoder);
   if (model.published) graph.plan().published[model.name] = *model.published;
   for (const Replica& replica : replicas) {
-    for (const std::string& group : graph.experiment().evaluate) {
-      for (const Questions& questions : graph.group(group)) {
-        PlannedResult result = plan_answers(graph, replica, questions, settings);
-        graph.plan().results.push_back(std::move(result));
-      }
+    for (const Questions& questions : reported) {
+      PlannedResult result = plan_answers(graph, replica, questions, settings);
+      graph.plan().results.push_back(std::move(result));
     }
   }
 }
@@ -163,10 +192,9 @@ void plan_results(Graph& graph, const ModelDescription& model, const std::vector
 
 Plan plan_experiment(const Experiment& experiment) {
   Graph graph(experiment);
-  for (const std::string& group : experiment.evaluate) {
-    for (const Questions& questions : graph.group(group)) graph.evaluate_on(questions, false);
-  }
+  const std::vector<Questions> reported = plan_reported_data(graph);
   Models models;
+  std::set<std::string> labels;
   for (const ModelDescription& model : experiment.models) {
     std::vector<Replica> replicas =
         model.ensemble ? std::vector{plan_ensemble(graph, model, models)} : plan_training(graph, model, models);
@@ -174,7 +202,8 @@ Plan plan_experiment(const Experiment& experiment) {
       replica.model = model.name;
       replica.one_of_several = replicas.size() > 1;
     }
-    if (model.report) plan_results(graph, model, replicas);
+    take_labels(model, replicas, labels);
+    if (model.report) plan_results(graph, model, replicas, reported);
     models[model.name] = std::move(replicas);
   }
   return std::move(graph.plan());

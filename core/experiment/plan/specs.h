@@ -62,7 +62,8 @@ struct TrainSpec {
   std::vector<Watch> watch;
   TrainSettings settings;
   PredictSettings predict;
-  std::string head_contents;  // of settings.mlm_head, if that is a folder
+  std::string head_contents;                     // of settings.mlm_head, if that is a folder
+  std::optional<std::int64_t> checkpoint_every;  // changes no result, so it is no part of the identity
 };
 
 // In both kinds of choice, `start` holds the predict steps that score the untrained model on the selection data.

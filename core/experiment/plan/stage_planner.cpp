@@ -90,13 +90,17 @@ void add_source(Graph& graph, const Task& task, const Source& source, const Line
 Inputs inputs_of(Graph& graph, const Task& task, const Lineage& from) {
   Inputs inputs;
   for (const Source& source : task.sources) add_source(graph, task, source, from, inputs);
-  for (const std::string& group : task.stage.watch.value_or(graph.experiment().evaluate)) {
-    for (const Questions& questions : graph.group(group)) {
-      if (!task.dataset.empty() && questions.name != task.dataset) continue;
-      if (questions.facts.labelled == 0 && !task.masked_lm()) continue;
-      watch(graph, inputs, questions, task.stage.selection == Selection::reported, false);
+  const auto watch_groups = [&](const Names& groups, bool selects) {
+    for (const std::string& group : groups) {
+      for (const Questions& questions : graph.group(group)) {
+        if (!task.dataset.empty() && questions.name != task.dataset) continue;
+        if (questions.facts.labelled == 0 && !task.masked_lm()) continue;
+        watch(graph, inputs, questions, selects, false);
+      }
     }
-  }
+  };
+  watch_groups(task.stage.select_on, true);
+  watch_groups(task.stage.watch.value_or(graph.experiment().evaluate), task.stage.selection == Selection::reported);
   if (task.stage.selection != Selection::none && std::ranges::count(inputs.watch, true, &Watch::selects) == 0) {
     throw ExperimentError(task.stage.place + "/select",
                           strf("no labelled dataset is evaluated for {}; add one, or use carved.", task.name()));
@@ -111,7 +115,8 @@ TrainSpec train_spec(const Graph& graph, const Task& task, const Variant& varian
                  inputs.watch,
                  variant.settings,
                  graph.experiment().predict,
-                 contents_if_folder(variant.settings.mlm_head)};
+                 contents_if_folder(variant.settings.mlm_head),
+                 task.stage.checkpoint_every};
   spec.settings.seed = task.seed;
   if (auto& updates = spec.settings.updates)
     *updates = std::llround(std::max(1.0, static_cast<double>(*updates) * graph.experiment().scale));
@@ -188,6 +193,9 @@ Lineage plan_task(Graph& graph, const Task& task, const Lineage& from) {
   Lineage to = from;
   to.model = {.step = add_training(graph, task, from, inputs, selection_start, trials)};
   to.selection = std::max(from.selection, task.stage.selection);
+  for (const Watch& watched : inputs.watch) {
+    if (watched.selects && task.stage.selection == Selection::validation) to.selected_on.insert(watched.data);
+  }
   for (Trial& trial : trials) {
     if (task.stage.selection != Selection::none) trial.selector = to.model.step;
     to.trials.push_back(trial.log);
@@ -229,7 +237,8 @@ Trained plan_stage(Graph& graph, const ModelDescription& model, int index, const
   }
   // A name that matches nothing is a slip, and "*" would hide it.
   for (const auto& [dataset, variants] : stage.dataset_variants) {
-    if (std::ranges::count(datasets, dataset) > 0) continue;
+    const bool optional = std::ranges::count(graph.experiment().optional_datasets, dataset) > 0;
+    if (optional || std::ranges::count(datasets, dataset) > 0) continue;
     throw ExperimentError(stage.place, strf("the stage has no dataset '{}'; {}", dataset, suggest(dataset, datasets)));
   }
   return to;

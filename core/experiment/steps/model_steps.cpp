@@ -3,6 +3,7 @@
 #include "core/base/lock.h"
 #include "core/data/read.h"
 #include "core/data/subset.h"
+#include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/step_files.h"
 #include "core/experiment/steps/steps.h"
 
@@ -26,12 +27,22 @@ Dataset assemble(const TrainingData& data, const Path& steps) {
   return whole;
 }
 
+// A step is named after the contents that the folder had when it was planned.
+void require_unchanged(const std::string& folder, const std::string& contents) {
+  if (model_contents(folder) == contents) return;
+  throw InputError(strf(
+      "The model in {} has changed or gone since this run was planned; put it back, or start the experiment again.",
+      folder));
+}
+
 TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& context) {
+  if (!spec.head_contents.empty()) require_unchanged(spec.settings.mlm_head, spec.head_contents);
   TrainJob job{.model = usable_model(spec.model, context),
                .settings = spec.settings,
                .predict = spec.predict,
                .folder = folder,
-               .evaluate_start = !facts_of(spec.settings.method).answers_questions()};
+               .evaluate_start = !facts_of(spec.settings.method).answers_questions(),
+               .checkpoint_every = spec.checkpoint_every};
   for (const TrainingData& data : spec.data) job.data.push_back(assemble(data, context.steps));
   for (const Watch& watch : spec.watch) {
     job.evaluations.push_back({watch.data, load_questions(context.steps, watch.data), watch.selects});
@@ -61,7 +72,7 @@ Path make_again(const std::string& log, const StepContext& context) {
   } else {
     average_into(std::get<AverageSpec>(load_spec(context.steps, log)), folder, context);
   }
-  write_file(folder / "done", "");
+  seal_folder(folder);
   return folder;
 }
 
@@ -71,11 +82,8 @@ std::string usable_model(const ModelRef& model, const StepContext& context) {
   const Origin origin = origin_of(context.steps, model);
   if (!origin.model.hub.empty()) return origin.model.hub;
   if (origin.log.empty()) {
-    if (model_contents(origin.model.path) == origin.model.contents) return origin.model.path;
-    throw InputError(
-        strf("The model in {} has changed or gone since this run was planned; put it back, or start the "
-             "experiment again.",
-             origin.model.path));
+    require_unchanged(origin.model.path, origin.model.contents);
+    return origin.model.path;
   }
   if (const auto end = load_trial_end(context.steps / origin.log); end && !end->diverged.empty())
     throw Error(end->diverged);

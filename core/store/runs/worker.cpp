@@ -12,8 +12,10 @@
 #include "core/base/process.h"
 #include "core/experiment/executors/runner.h"
 #include "core/store/database/sql.h"
+#include "core/store/runs/disk.h"
 #include "core/store/runs/monitor.h"
 #include "core/store/runs/run_record.h"
+#include "core/store/runs/submissions.h"
 
 namespace outspan {
 namespace {
@@ -97,20 +99,28 @@ void release(const Workspace& workspace, RunId run, const std::string& failure) 
   });
 }
 
-void run_steps(const Workspace& workspace, RunId run, const Placement& placement, const Engines& engines,
-               const Reporter& reporter) {
-  const RunFiles files(workspace, run);
-  const StopWatcher watcher([files] { return stop_asked(files); });
-  const Plan plan = load_plan(files.plan);
-  if (placement.executor == Executor::slurm) {
-    return run_plan_on_slurm(plan, workspace.steps(), placement.slurm, reporter);
-  }
-  const Names devices = engines.devices(placement.device);
+void run_here(const Workspace& workspace, RunId run, const Plan& plan, const std::string& device,
+              const Engines& engines, const Reporter& reporter) {
+  const Names devices = engines.devices(device);
   const std::unique_ptr<Engine> engine = engines.make(devices.front());
   reporter.note(strf("Running {} on {}: {}", plan.name, host_name(), engine->device()));
   ChildProcesses assistants;
   for (std::size_t i = 1; i < devices.size(); ++i) add_assistant(assistants, workspace, run, devices[i], reporter);
   run_plan(plan, workspace.steps(), *engine, reporter);
+}
+
+void run_steps(const Workspace& workspace, RunId run, const Placement& placement, const Engines& engines,
+               const Reporter& reporter) {
+  const RunFiles files(workspace, run);
+  const StopWatcher watcher([files] { return stop_asked(files); });
+  const Plan plan = load_plan(files.plan);
+  repair_run(workspace, run, plan, reporter);
+  if (placement.executor == Executor::slurm) {
+    run_plan_on_slurm(plan, workspace.steps(), placement.slurm, reporter);
+  } else {
+    run_here(workspace, run, plan, placement.device, engines, reporter);
+  }
+  write_submissions(workspace, run, plan, reporter);
 }
 
 // Carries out a claimed run, and records how it ended.

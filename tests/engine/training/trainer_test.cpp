@@ -5,6 +5,7 @@
 #include "core/base/hash.h"
 #include "core/base/interrupt.h"
 #include "core/base/lock.h"
+#include "core/engine/training/update.h"
 #include "core/experiment/steps/events.h"
 #include "tests/engine/engine_support.h"
 
@@ -165,6 +166,56 @@ class TrainerTest : public QObject {
     job.model = folder / "moved";
     QCOMPARE(train(job).kept_update, first.kept_update);
     QCOMPARE(read_file(event_log(job.folder)), log);
+  }
+
+  void headFolderCountsByItsContents() {
+    const TempDir folder;
+    fs::copy(tiny_model(), folder / "head");
+    TrainJob job = tiny_job(folder / "out", named<Method>("mlm"));
+    job.settings.mlm_head = folder / "head";
+    train(job);
+    fs::rename(folder / "head", folder / "moved");
+    job.settings.mlm_head = folder / "moved";
+    QCOMPARE(train(job).updates, 8);
+    append_file(folder / "moved/config.json", " ");
+    VERIFY_CONTAINS(error_of([&] { train(job); }), "differs from this one in its mlm head");
+  }
+
+  void truncatedPretrainingNeverSeesAPassagesEnd() {
+    const TempDir folder;
+    const auto results_with = [&](const std::string& ending, LongPassages long_passages) {
+      TrainJob job = tiny_job(folder / (ending + name_of(long_passages)), named<Method>("mlm"));
+      std::string text;
+      for (int word = 0; word < 40; ++word) text += "the city ";
+      job.data = {{"long", {{"", text + ending}}}};
+      job.evaluations = {{"own", job.data[0]}};
+      job.settings.max_length = 32;
+      job.settings.long_passages = long_passages;
+      train(job);
+      return results_of(job.folder);
+    };
+    QCOMPARE(results_with("city", LongPassages::truncate), results_with("the the", LongPassages::truncate));
+    QVERIFY(results_with("city", LongPassages::slide) != results_with("the the", LongPassages::slide));
+  }
+
+  // Finn et al. sum over the tasks. AdamW cancels the constant factor between that and a mean.
+  void metaUpdateAddsUpTheGradientsOfItsTasks() {
+    const Model model = load_model(tiny_model());
+    Network network{model.config, {}};
+    Dataset other = read_dataset(tiny_questions());
+    other.name = "other";
+    const std::vector<Dataset> data{read_dataset(tiny_questions()), other};
+    for (const char* method : {"fomaml", "maml"}) {
+      const auto gradient = [&](int tasks, std::int64_t update) {
+        const TrainSettings settings{.method = named<Method>(method), .batch_size = 2, .dropout = 0, .tasks = tasks};
+        Examples examples(data, model.tokenizer, {}, settings, {});
+        return update_gradient(network, model, examples, update, settings, {}).gradient;
+      };
+      Weights mean;
+      for (const std::int64_t task : {0, 1, 2}) add_scaled(mean, gradient(1, task), 1.0 / 3);
+      VERIFY_BELOW(largest_difference(gradient(3, 0), mean), 1e-5);
+      QVERIFY(largest_difference(gradient(1, 0), mean) > 1e-3);
+    }
   }
 
   void trainingLearnsAndKeepsTheEarliestBestWeights() {

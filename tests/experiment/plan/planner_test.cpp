@@ -3,7 +3,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "core/experiment/executors/runner.h"
 #include "core/experiment/plan/halving.h"
+#include "core/experiment/plan/specs.h"
 #include "tests/experiment/fake_engine.h"
 #include "tests/support/test.h"
 
@@ -53,6 +55,11 @@ class PlannerTest : public QObject {
         "/models/1/from: 'basline' is not an earlier model");
     row(R"({"name": "m"}, {"name": "m"})", "two models are named 'm'");
     row(R"({"name": "m"}, {"name": "e", "ensemble": {"of": ["m"]}})", "two members or more");
+    row(tuned(R"("seed": [1, 2])") + R"j(, {"name": "m (seed 1)"})j", "/models/1/name: 'm (seed 1)' is both");
+    row(R"j({"name": "m (seed 2)"},)j" + tuned(R"("seed": [1, 2])"), "/models/1/name: 'm (seed 2)' is both");
+    row(tuned(R"("select": "validation")"), "'select_on' is missing");
+    row(tuned(R"("select": "carved", "select_on": "val")"), "select_on goes with");
+    row(tuned(R"("checkpoint_every": 0)"), "/checkpoint_every: ");
     row(R"({"name": "m", "from": "./gone"})", "a folder with config.json");
   }
 
@@ -124,6 +131,97 @@ class PlannerTest : public QObject {
     for (const PlannedResult& result : plan.results) {
       QCOMPARE(result.selection, result.model == "o" ? Selection::none : Selection::reported);
     }
+  }
+
+  void selectionOnOneGroupFlattersOnlyThatGroup() {
+    Json document = study_.document(tuned(R"("select_on": "home")") + R"(, {"name": "o", "from": "org/base"},
+        {"name": "vote", "ensemble": {"of": ["m", "o"]}}, {"name": "mean", "ensemble": {"of": ["o", "m"], "by": "weights"}})");
+    document["data"].update({{"home", "val/a"}, {"away", "val/b"}});
+    document["evaluate"] = {"home", "away"};
+    const Plan plan = plan_experiment(parse_experiment(document, study_.folder.path()));
+    for (const PlannedResult& result : plan.results) {
+      const Selection chosen = result.data == plan.data[0].id ? Selection::reported : Selection::validation;
+      QCOMPARE(result.selection, result.model == "o" ? Selection::none : chosen);
+    }
+    const auto trained = std::get<TrainSpec>(spec_from_json(plan.specs.at(plan.trials[0].log)));
+    QCOMPARE(trained.watch.size(), 2);
+    for (const Watch& watch : trained.watch) QCOMPARE(watch.selects, watch.data == plan.data[0].id);
+  }
+
+  void submittedGroupIsOptionalAndChangesNoTraining() {
+    const Plan plain = study_.plan(tuned(R"("lr": 1e-5)"));
+    Json document = study_.document(tuned(R"("lr": 1e-5)"));
+    document["submit"] = "test";
+    const auto with_test = [&](const Json& paths) {
+      document["data"]["test"] = paths;
+      return plan_experiment(parse_experiment(document, study_.folder.path()));
+    };
+    QCOMPARE(ids(with_test(Json::array())), ids(plain));
+    QVERIFY(!with_test(Json::array()).submit);
+    QCOMPARE(with_test("val").results.size(), plain.results.size());
+    VERIFY_CONTAINS(error_of([&] { with_test("absent"); }), "at /data/test:");
+
+    std::string table = "context,question\n";
+    for (int i = 0; i < 1000; ++i) table += strf("Room {} is green.,Which room?\n", i);
+    document["scale"] = 0.5;
+    const Plan tested = with_test(study_.folder.write("test.csv", table).string());
+    QCOMPARE(tested.trials[0].log, plain.trials[0].log);
+    QCOMPARE(tested.results.size(), 3);
+    QCOMPARE(tested.submit->at("test"), Names{tested.results[2].data});
+    QCOMPARE(std::ranges::count(tested.steps, StepKind::split, &PlannedStep::kind), 0);
+  }
+
+  void recipesThatNameADatasetStartWithoutIt() {
+    int naming = 0;
+    for (const std::string& name : recipe_names()) {
+      Json document = open_experiment(name).document;
+      if (document.dump().find("\"relation_extraction\":") == std::string::npos) continue;
+      ++naming;
+      document["data"].update(
+          {{"id_train", "train/a"}, {"id_val", "val/a"}, {"ood_train", "train/b"}, {"ood_val", "val/b"}});
+      const auto problem = [&] {
+        return error_of([&] { plan_experiment(parse_experiment(document, study_.folder.path())); });
+      };
+      QCOMPARE(problem(), "");
+      document["optional_datasets"] = "relation_extractoin";
+      VERIFY_CONTAINS(problem(), "the stage has no dataset 'relation_extraction'");
+    }
+    QVERIFY(naming > 0);
+  }
+
+  void wholeTableRecipeHasEveryRowOfItsPaper() {
+    for (const std::string& name : recipe_names()) {
+      if (!name.starts_with("paper")) continue;
+      const Json whole = open_experiment(name.substr(0, 6) + "-all").document["models"];
+      const Json rows = open_experiment(name).document["models"];
+      for (const Json& row : rows) {
+        const auto found = std::ranges::find_if(whole, [&](const Json& model) { return model["name"] == row["name"]; });
+        QVERIFY2(found != whole.end(), name.c_str());
+        // The ensemble's members have five seeds, and so other names than the table's rows of one.
+        if (name != "paper2-ensemble") QCOMPARE(found->dump(), row.dump());
+      }
+    }
+  }
+
+  void searchCountsItsTrialsTowardsTheLimit() {
+    Json document = study_.document(tuned(R"("search": "halving")"));
+    Json& stage = document["models"][0]["stages"][0];
+    for (int i = 1; i <= 1000; ++i) stage["seed"].push_back(i);
+    for (int i = 1; i <= 100; ++i) stage["lr"].push_back(i * 1e-7);
+    VERIFY_CONTAINS(error_of([&] { plan_experiment(parse_experiment(document, study_.folder.path())); }),
+                    "more than 20000 steps and trials");
+  }
+
+  void editedHeadMeetsNoStaleStep() {
+    Study study;
+    study.folder.write("head/config.json", "{}");
+    study.folder.write("head/model.safetensors", "first");
+    const std::string models = tuned(R"("method": "mlm-qa", "mlm_head": "./head")");
+    const Plan before = study.plan(models);
+    stage_plan(before, study.steps(), {});
+    study.folder.write("head/model.safetensors", "the second");
+    QVERIFY(study.plan(models).trials[0].log != before.trials[0].log);
+    VERIFY_CONTAINS(error_of([&] { run_plan(before, study.steps(), study.engine, {}); }), "head has changed or gone");
   }
 
   void storedPlanReadsBackTheSame() {
