@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/score_table.h"
+#include "core/report/report.h"
 #include "core/store/runs/worker.h"
 
 // What run, work and results share.
@@ -9,9 +9,7 @@ namespace outspan {
 
 Engines torch_engines();
 
-// Writes a table for each split to standard output.
-void print_results(std::span<const ScoreLine> lines);
-
-std::vector<ScoreLine> lines_of(const std::vector<ModelScores>& rows);
+// Writes a table for each split to standard output, with differences from the models that `against` names.
+void print_results(const Workspace& workspace, const std::vector<ModelScores>& rows, const Names& against = {});
 
 }  // namespace outspan

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "app/command.h"
@@ -14,60 +15,88 @@ struct ResultsOptions {
   Names against;
   std::string dataset;
   bool archived = false;
+  bool imported = false;
+  bool unlabelled = false;
   bool json = false;
 };
 
-Json result_json(const Result& result, const Run& run) {
+// What the entries of runs and imports have in common. What only a run has is null until it is set.
+Json entry_json(const ModelScores& row, const std::string& dataset) {
+  return {{"model", row.name},
+          {"dataset", dataset},
+          {"em", nullptr},
+          {"f1", nullptr},
+          {"questions", 0},
+          {"split", row.split.name},
+          {"model_name", row.model},
+          {"seed", nullptr},
+          {"run", nullptr},
+          {"run_name", nullptr},
+          {"decoder", nullptr},
+          {"selection", nullptr},
+          {"scale", nullptr},
+          {"train_seconds", nullptr},
+          {"name", row.name},
+          {"letter", row.letter},
+          {"imported", row.is_import()},
+          {"warnings", row.warnings_on(dataset)}};
+}
+
+Json result_json(const ModelScores& row, const Result& result) {
   double seconds = 0;
   for (const auto& [step, spent] : result.training) seconds += spent;
   const PlannedResult& planned = *result.planned;
-  return {{"model", planned.label()},
-          {"dataset", result.data->dataset},
-          {"em", *result.score.em},
-          {"f1", *result.score.f1},
-          {"questions", result.score.questions},
-          {"split", result.data->split},
-          {"model_name", planned.model},
-          {"seed", planned.seed ? Json(*planned.seed) : Json()},
-          {"run", run.id},
-          {"run_name", run.name},
-          {"decoder", name_of(result.score.decoder)},
-          {"selection", name_of(planned.selection)},
-          {"scale", run.plan->scale},
-          {"train_seconds", seconds}};
+  Json entry = entry_json(row, result.data->dataset);
+  entry.update(Json{{"model", planned.label()},
+                    {"questions", result.score.questions},
+                    {"run", row.run},
+                    {"run_name", row.run_name},
+                    {"decoder", name_of(result.score.decoder)},
+                    {"selection", name_of(planned.selection)},
+                    {"scale", row.scale},
+                    {"train_seconds", seconds}});
+  if (planned.seed) entry["seed"] = *planned.seed;
+  if (result.score.em && result.score.f1) entry.update(Json{{"em", *result.score.em}, {"f1", *result.score.f1}});
+  return entry;
 }
 
-void keep_dataset(std::vector<ModelScores>& rows, const std::string& dataset) {
+Json import_json(const ModelScores& row, const std::string& dataset) {
+  Json entry = entry_json(row, dataset);
+  if (const auto scores = row.datasets.find(dataset); scores != row.datasets.end()) {
+    entry["em"] = scores->second.em.mean;
+    entry["f1"] = scores->second.f1.mean;
+    entry["questions"] = row.labelled_questions.at(dataset);
+  }
+  return entry;
+}
+
+Json results_json(const Snapshot& snapshot, const std::vector<ModelScores>& rows, bool unlabelled_too) {
+  Json list = Json::array();
+  const auto add = [&](Json entry) {
+    if (unlabelled_too || !entry["em"].is_null()) list.push_back(std::move(entry));
+  };
+  for (const Result& result : snapshot.results) {
+    const auto row = std::ranges::find_if(rows, [&](const ModelScores& one) {
+      return one.run == result.run && one.model == result.planned->model && one.split.name == result.data->split;
+    });
+    if (row != rows.end()) add(result_json(*row, result));
+  }
+  for (const ModelScores& row : rows) {
+    if (!row.is_import()) continue;
+    for (const QuestionSet& set : row.split.sets) add(import_json(row, set.dataset));
+  }
+  return list;
+}
+
+std::vector<ModelScores> on_one_dataset(const std::vector<ModelScores>& rows, const std::string& dataset) {
   std::set<std::string> names;
-  for (ModelScores& row : rows) {
+  std::vector<ModelScores> kept;
+  for (const ModelScores& row : rows) {
     for (const auto& [name, scores] : row.datasets) names.insert(name);
-    std::erase_if(row.datasets, [&](const auto& named) { return named.first != dataset; });
-    for (std::vector<Result>& seed : row.seeds) {
-      std::erase_if(seed, [&](const Result& result) { return result.data->dataset != dataset; });
-    }
+    if (row.datasets.contains(dataset)) kept.push_back(on_dataset(row, dataset));
   }
-  std::erase_if(rows, [](const ModelScores& row) { return row.datasets.empty(); });
-  if (!rows.empty()) return;
+  if (!kept.empty()) return kept;
   throw InputError(strf("No result is on '{}'; {}", dataset, suggest(dataset, {names.begin(), names.end()})));
-}
-
-// A row is only set against one with its own decoder, so that no method is credited with a decoder's gain.
-void add_differences(std::vector<ScoreLine>& lines, const std::string& name, const Workspace& workspace) {
-  std::set<std::string> names;
-  for (const ScoreLine& reference : lines) {
-    const ModelScores& base = *reference.scores;
-    names.insert(base.model);
-    if (base.model != name) continue;
-    for (ScoreLine& line : lines) {
-      const ModelScores& row = *line.scores;
-      if (row.model == name || row.split != base.split || row.decoder != base.decoder) continue;
-      if (line.difference && row.run != base.run) continue;  // of several with that name, its own run's counts
-      line.difference = difference_from(workspace, base, row);
-      line.reference = name;
-    }
-  }
-  if (names.contains(name)) return;
-  throw InputError(strf("No result is of a model '{}'; {}", name, suggest(name, {names.begin(), names.end()})));
 }
 
 void show_results(const ResultsOptions& options) {
@@ -85,19 +114,16 @@ void show_results(const ResultsOptions& options) {
     const std::string cause = run.failure.empty() ? "." : ": " + run.failure;
     terminal().note(strf("Run {}, {}, is not done ({}){}", run.id, run.name, name_of(run.state), cause));
   }
-  if (!options.json) {
-    std::vector<ModelScores> rows = model_scores(*snapshot, wanted);
-    if (!options.dataset.empty()) keep_dataset(rows, options.dataset);
-    std::vector<ScoreLine> lines = lines_of(rows);
-    for (const std::string& name : options.against) add_differences(lines, name, workspace);
-    return print_results(lines);
-  }
-  Json list = Json::array();
-  for (const Result& result : snapshot->results) {
-    const Run& run = *snapshot->find(result.run);
-    if (wanted(run) && result.score.em && result.score.f1) list.push_back(result_json(result, run));
-  }
-  print_json(list);
+  Report report = ReportWriter(workspace).write(*snapshot);
+  if (options.imported) std::ranges::for_each(report.problems, terminal().warn);
+  const auto imports = std::ranges::count_if(report.rows, &ModelScores::is_import);
+  if (imports > 0 && !options.imported && !options.json) terminal().note("--imported adds the imported models.");
+  std::erase_if(report.rows, [&](const ModelScores& row) {
+    return row.is_import() ? !options.imported : !wanted(*snapshot->find(row.run));
+  });
+  if (options.json) return print_json(results_json(*snapshot, report.rows, options.unlabelled));
+  if (!options.dataset.empty()) report.rows = on_one_dataset(report.rows, options.dataset);
+  print_results(workspace, report.rows, options.against);
 }
 
 void add_results_command(CLI::App& program) {
@@ -106,8 +132,10 @@ void add_results_command(CLI::App& program) {
   command.add_option("--workspace", options->workspace, "The workspace's folder")->type_name("DIR")->required();
   command.add_option("--run", options->run, "Only the run of this number");
   command.add_flag("--archived", options->archived, "Archived runs too");
+  command.add_flag("--imported", options->imported, "Imported models too");
   CLI::Option* const json =
       command.add_flag("--json", options->json, "A list with one entry for each model, seed and dataset");
+  command.add_flag("--unlabelled", options->unlabelled, "With --json: datasets without labels too, with null scores");
   command
       .add_option("--against", options->against,
                   "Add differences from this model, with intervals; one for each decoder")

@@ -7,6 +7,7 @@
 #include "core/data/read.h"
 #include "core/experiment/file/node.h"
 #include "core/experiment/plan/planner.h"
+#include "core/report/estimate.h"
 #include "core/store/runs/monitor.h"
 #include "core/store/runs/queue.h"
 
@@ -70,6 +71,12 @@ void report_files_passed_over(const Experiment& experiment) {
   }
 }
 
+void announce(const Plan& plan, const Workspace& workspace, const Placement& placement) {
+  const Preview preview = preview_plan(plan, workspace, *Monitor(workspace).refresh());
+  terminal().note(preview.estimate(placement.executor == Executor::slurm));
+  for (const std::string& warning : preview.warnings) terminal().warn(warning);
+}
+
 void run_experiment(const RunOptions& options) {
   const ExperimentFile experiment = open_with_options(options);
   // Bad input is refused before a workspace is made for it.
@@ -80,12 +87,15 @@ void run_experiment(const RunOptions& options) {
   if (options.placement.executor == Executor::local) engines.make(options.placement.device)->device();
   const Workspace workspace = Workspace::create(options.workspace);
   const RunId run = add_run(workspace, experiment, plan, options.placement, terminal());
+  announce(plan, workspace, options.placement);
   catch_interrupts();
   carry_out(workspace, run, options.placement, engines, terminal());
   clear_progress();
   const auto snapshot = Monitor(workspace).refresh();
   if (!snapshot->problem.empty()) throw Error(snapshot->problem);
-  print_results(lines_of(model_scores(*snapshot, [&](const Run& other) { return other.id == run; })));
+  std::vector<ModelScores> rows = ReportWriter(workspace).write(*snapshot).rows;
+  std::erase_if(rows, [run](const ModelScores& row) { return row.run != run; });
+  print_results(workspace, rows);
 }
 
 void add_run_command(CLI::App& program) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/store/answers/answers.h"
 #include "core/store/runs/curves.h"
 
 namespace outspan {
@@ -12,142 +11,130 @@ struct Samples {
   std::vector<double> em;
   std::vector<double> f1;
 
-  void add(double em_value, double f1_value) {
-    em.push_back(em_value);
-    f1.push_back(f1_value);
+  void add(const Evaluated& score) {
+    em.push_back(*score.em);
+    f1.push_back(*score.f1);
   }
   SeedScores summary() const { return {spread_of(em), spread_of(f1), em.size()}; }
 };
 
-void add_mean(Samples& samples, const std::vector<Result>& results, bool by_questions) {
-  double em = 0;
-  double f1 = 0;
-  double total = 0;
-  for (const Result& result : results) {
-    const double weight = by_questions ? static_cast<double>(result.score.questions) : 1;
-    em += weight * *result.score.em;
-    f1 += weight * *result.score.f1;
-    total += weight;
-  }
-  samples.add(em / total, f1 / total);
+Evaluated macro_mean(std::vector<Evaluated> datasets) {
+  for (Evaluated& dataset : datasets) dataset.questions = 1;
+  return pooled(datasets);
 }
 
-bool has_scores(const Result& result) {
-  return result.score.em && result.score.f1 && result.score.questions > 0;
-}
-
-void add_published(ModelScores& row, const Plan& plan) {
-  const auto found = plan.published.find(row.model);
-  if (found == plan.published.end() || !found->second.scores.contains(row.split)) return;
-  row.published = found->second.scores.at(row.split);
-  row.source = found->second.source;
-  if (!plan.course_data) row.unlike_published.emplace_back("other data");
-  if (plan.scale < 1) row.unlike_published.push_back(strf("scale {:g}", plan.scale));
-  if (row.decoder != Decoder::cs224n) row.unlike_published.push_back(name_of(row.decoder) + " decoder");
-}
-
-// `results` are one model's on one split.
-ModelScores gather(const Run& run, const std::vector<const Result*>& results) {
-  const Plan& plan = *run.plan;
-  const Result& first = *results.front();
-  ModelScores row{run.id, run.name, first.planned->model, first.data->split};
-  row.decoder = first.score.decoder;
-  row.scale = plan.scale;
-  add_published(row, plan);
-
-  using Seed = std::optional<std::uint64_t>;
-  std::map<Seed, std::size_t> awaited;
-  for (const PlannedResult& planned : plan.results) {
-    if (planned.model != row.model) continue;
-    const auto data = std::ranges::find(plan.data, planned.data, &PlannedData::id);
-    if (data != plan.data.end() && data->split == row.split) ++awaited[planned.seed];
-  }
-  row.planned_seeds = awaited.size();
-
-  std::map<Seed, std::vector<Result>> by_seed;
-  std::map<std::string, Samples> by_dataset;
-  std::map<StepId, double> training;
-  for (const Result* result : results) {
-    --awaited[result->planned->seed];
-    if (!has_scores(*result)) continue;
-    by_seed[result->planned->seed].push_back(*result);
-    by_dataset[result->data->dataset].add(*result->score.em, *result->score.f1);
-    training.insert(result->training.begin(), result->training.end());
-    row.selection = std::max(row.selection, result->planned->selection);
-  }
-  for (const auto& [dataset, samples] : by_dataset) row.datasets[dataset] = samples.summary();
-  for (const auto& [step, seconds] : training) row.train_seconds += seconds;
-
-  Samples pooled;
-  Samples macro;
-  for (auto& [seed, answered] : by_seed) {
-    if (awaited[seed] > 0) continue;
-    add_mean(pooled, answered, /*by_questions=*/true);
-    add_mean(macro, answered, /*by_questions=*/false);
-    row.seeds.push_back(std::move(answered));
-  }
-  if (!row.seeds.empty()) {
-    row.pooled = pooled.summary();
-    row.macro = macro.summary();
-  }
-  return row;
-}
-
-Split split_of(const Workspace& workspace, const ModelScores& model) {
-  Split split{model.split};
-  for (const Result& result : model.seeds.front()) {
-    split.sets.push_back({question_set_id(workspace, result.data->id), result.data->dataset,
-                          result.questions_file(workspace), result.score.questions, true});
-  }
-  std::ranges::sort(split.sets, {}, &QuestionSet::id);
-  return split;
-}
-
-// Adds the model's seeds to `stored`, and returns their places there.
-Models add_seeds(const Workspace& workspace, const ModelScores& model, std::vector<StoredModel>& stored) {
-  Models places;
-  for (const std::vector<Result>& results : model.seeds) {
-    places.push_back(stored.size());
-    StoredModel& seed = stored.emplace_back(StoredModel{.name = std::to_string(places.back())});
-    for (const Result& result : results) {
-      seed.answers[question_set_id(workspace, result.data->id)].file = result.predictions_file(workspace);
-    }
-  }
-  return places;
+bool decoders_differ(const ModelScores& a, const ModelScores& b) {
+  return a.decoder && b.decoder && a.decoder != b.decoder;
 }
 
 }  // namespace
 
-std::vector<ModelScores> model_scores(const Snapshot& snapshot, const std::function<bool(const Run&)>& wanted) {
-  std::vector<std::vector<const Result*>> groups;
-  std::map<std::tuple<RunId, std::string_view, std::string_view>, std::size_t> places;
-  for (const Result& result : snapshot.results) {
-    if (!wanted(*snapshot.find(result.run))) continue;
-    const auto [place, added] =
-        places.try_emplace({result.run, result.planned->model, result.data->split}, groups.size());
-    if (added) groups.emplace_back();
-    groups[place->second].push_back(&result);
+Names ModelScores::warnings_on(const std::string& dataset) const {
+  Names texts;
+  for (const ModelWarning& warning : warnings) {
+    if (warning.concerns(dataset)) texts.push_back(warning.text);
   }
-  std::vector<ModelScores> rows;
-  for (const auto& group : groups) {
-    ModelScores row = gather(*snapshot.find(group.front()->run), group);
-    if (!row.datasets.empty()) rows.push_back(std::move(row));
+  return texts;
+}
+
+bool ModelScores::spoiled_on(const std::string& dataset) const {
+  return std::ranges::any_of(warnings, [&](const ModelWarning& one) { return one.spoils && one.concerns(dataset); });
+}
+
+void ModelScores::warn(ModelWarning warning) {
+  if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+}
+
+void set_scores(ModelScores& row, const std::vector<ScoredSeed>& seeds) {
+  std::map<std::string, Samples> by_dataset;
+  Samples whole;
+  Samples macro;
+  for (const ScoredSeed& seed : seeds) {
+    for (const Evaluated& score : seed.datasets) {
+      by_dataset[score.dataset].add(score);
+      row.labelled_questions[score.dataset] = score.questions;
+    }
+    if (!seed.complete || seed.datasets.empty()) continue;
+    whole.add(pooled(seed.datasets));
+    macro.add(macro_mean(seed.datasets));
   }
-  return rows;
+  for (const auto& [dataset, samples] : by_dataset) row.datasets[dataset] = samples.summary();
+  if (whole.em.empty()) return;
+  row.pooled = whole.summary();
+  row.macro = macro.summary();
+}
+
+ModelScores on_dataset(ModelScores row, const std::string& dataset) {
+  // A published score pools the whole split.
+  if (row.split.sets.size() > 1) {
+    row.published.reset();
+    row.unlike_published.clear();
+  }
+  std::erase_if(row.split.sets, [&](const QuestionSet& set) { return set.dataset != dataset; });
+  std::erase_if(row.datasets, [&](const auto& named) { return named.first != dataset; });
+  std::erase_if(row.warnings, [&](const ModelWarning& warning) { return !warning.concerns(dataset); });
+  if (row.pooled) row.pooled = row.macro = row.datasets.at(dataset);
+  row.unlabelled_answers = 0;
+  return row;
+}
+
+std::string difference_obstacle(const ModelScores& reference, const ModelScores& model) {
+  if (decoders_differ(reference, model)) {
+    return "These two have different decoders, and no method should be credited with a decoder's gain.";
+  }
+  const bool same_questions = reference.pooled && model.pooled && reference.split.same_questions(model.split);
+  return same_questions ? "" : "These two have not answered the same labelled questions.";
+}
+
+std::string difference_warning(const ModelScores& reference, const ModelScores& model) {
+  const auto confounded = [](const std::string& cause) {
+    return cause + ", so their difference does not measure a method.";
+  };
+  if (decoders_differ(reference, model)) {
+    return confounded(strf("{} and {} have different decoders", reference.name, model.name));
+  }
+  if (!reference.training_data || !model.training_data || reference.training_data == model.training_data) return "";
+  const std::string cause = strf("{} and {} were trained on different data", reference.name, model.name);
+  for (const ModelScores* side : {&reference, &model}) {
+    if (side->training_data->empty()) return confounded(strf("{} ({} had no fine-tuning)", cause, side->name));
+  }
+  return confounded(cause);
+}
+
+Names comparison_warnings(const std::vector<const ModelScores*>& models) {
+  std::map<std::set<std::string>, std::set<std::string>> by_data;
+  std::set<Decoder> decoders;
+  std::set<std::string> spoiled;  // seeds of one model share a row
+  for (const ModelScores* model : models) {
+    if (model->training_data) by_data[*model->training_data].insert(model->name);
+    if (model->decoder) decoders.insert(*model->decoder);
+    // One for each model is enough to say that its scores mislead. Its card has the rest.
+    const auto warning = std::ranges::find_if(model->warnings, &ModelWarning::spoils);
+    if (warning != model->warnings.end()) spoiled.insert(model->name + ": " + warning->text);
+  }
+  Names warnings;
+  if (by_data.size() > 1) {
+    std::string groups;
+    for (const auto& [data, names] : by_data) {
+      groups += strf("{}{}{}", groups.empty() ? "" : "; against ", join({names.begin(), names.end()}, "and"),
+                     data.empty() ? " (no fine-tuning)" : "");
+    }
+    warnings.push_back(strf("Trained on different data, so these differences do not measure a method: {}.", groups));
+  }
+  if (decoders.size() > 1) warnings.emplace_back("These models have different decoders, which alone moves scores.");
+  warnings.insert(warnings.end(), spoiled.begin(), spoiled.end());
+  return warnings;
 }
 
 std::optional<Difference> difference_from(const Workspace& workspace, const ModelScores& reference,
                                           const ModelScores& model) {
-  if (reference.seeds.empty() || model.seeds.empty()) return std::nullopt;
-  const Split split = split_of(workspace, model);
-  if (!std::ranges::equal(split.sets, split_of(workspace, reference).sets, {}, &QuestionSet::id, &QuestionSet::id)) {
-    return std::nullopt;
-  }
-  std::vector<StoredModel> stored;
-  const Models before = add_seeds(workspace, reference, stored);
-  const Models after = add_seeds(workspace, model, stored);
-  const Comparison comparison = load_comparison(workspace, split, stored);
-  return paired_difference(comparison, before, after, comparison.all_rows());
+  if (!difference_obstacle(reference, model).empty()) return std::nullopt;
+  std::vector<StoredModel> both = reference.answers;
+  both.insert(both.end(), model.answers.begin(), model.answers.end());
+  const Comparison comparison = load_comparison(workspace, model.split, both);
+  const Models all = comparison.all_models();
+  const auto border = all.begin() + std::ssize(reference.answers);
+  return paired_difference(comparison, Models(all.begin(), border), Models(border, all.end()), comparison.all_rows());
 }
 
 EnsembleReport ensemble_report(const Workspace& workspace, const ModelScores& ensemble) {
@@ -157,13 +144,13 @@ EnsembleReport ensemble_report(const Workspace& workspace, const ModelScores& en
     members.resize(std::max(members.size(), steps.size()));
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const std::vector<Evaluated> scores = evaluations_of(workspace, steps[i]);
-      if (scores.empty()) throw Error(strf("The members of '{}' have not all answered yet.", ensemble.model));
+      if (scores.empty()) throw Error(strf("The members of '{}' have not all answered yet.", ensemble.name));
       members[i].name = std::to_string(i);
       members[i].answers[question_set_id(workspace, result.data->id)].file =
           workspace.steps() / steps[i] / scores.back().predictions;
     }
   }
-  const Comparison comparison = load_comparison(workspace, split_of(workspace, ensemble), members);
+  const Comparison comparison = load_comparison(workspace, ensemble.split, members);
   return {members.size(), ensemble_statistics(comparison, comparison.all_models(), comparison.all_rows())};
 }
 

@@ -20,9 +20,10 @@ std::optional<SeedScores> scores_in(const ModelScores& row, const ScoreColumn& c
 }
 
 ScoreCell model_cell(const ModelScores& row) {
-  ScoreCell cell{row.model, row.run_name};
+  ScoreCell cell{row.name, row.run_name};
   if (row.selection == Selection::reported) cell.text += " †";
   if (row.scale < 1) cell.text += " ‡";
+  if (!row.warnings.empty()) cell.text += " §";
   if (row.planned_seeds > 1) {
     const bool all = row.seeds.size() == row.planned_seeds;
     cell.detail = strf("{}{} seeds, {}", all ? "" : strf("{} of ", row.seeds.size()), row.planned_seeds, row.run_name);
@@ -33,10 +34,6 @@ ScoreCell model_cell(const ModelScores& row) {
 std::string selection_text(Selection selection) {
   if (selection == Selection::none) return "no selection";
   return selection == Selection::carved ? "carved selection" : "selected on reported";
-}
-
-bool any_difference(std::span<const ScoreLine> lines) {
-  return std::ranges::any_of(lines, [](const ScoreLine& line) { return line.difference.has_value(); });
 }
 
 // The numbers behind a cell of a numeric column, each with what its column adds to the title.
@@ -56,12 +53,14 @@ std::vector<std::pair<std::string, std::optional<double>>> numbers_in(const Scor
 
 }  // namespace
 
-std::vector<ScoreColumn> score_columns(std::span<const ScoreLine> lines, bool differences) {
+std::vector<ScoreColumn> score_columns(std::span<const ScoreLine> lines) {
   std::set<std::string> datasets;
   bool published = false;
+  bool unlabelled = false;
   for (const ScoreLine& line : lines) {
     for (const auto& [dataset, scores] : line.scores->datasets) datasets.insert(dataset);
     published = published || line.scores->published;
+    unlabelled = unlabelled || line.scores->unlabelled_answers > 0;
   }
   std::vector<ScoreColumn> columns{{Kind::model, "", "Model"}};
   const auto add_pair = [&](Kind kind, const std::string& group) {
@@ -72,7 +71,8 @@ std::vector<ScoreColumn> score_columns(std::span<const ScoreLine> lines, bool di
     add_pair(Kind::pooled, "Pooled");
     add_pair(Kind::macro, "Macro");
   }
-  if (differences) add_pair(Kind::difference, "Difference");
+  if (unlabelled) columns.push_back({Kind::answered, "", "Answers without labels"});
+  if (std::ranges::any_of(lines, &ScoreLine::compared)) add_pair(Kind::difference, "Difference");
   if (published) add_pair(Kind::published, "Published");
   columns.insert(columns.end(), {{Kind::time, "", "Training"}, {Kind::method, "", "Decoder"}});
   return columns;
@@ -86,7 +86,9 @@ ScoreCell score_cell(const ScoreLine& line, const ScoreColumn& column) {
     case Kind::time:
       return {row.train_seconds > 0 ? duration_text(row.train_seconds) : "", "", row.train_seconds};
     case Kind::method:
-      return {name_of(row.decoder), selection_text(row.selection)};
+      return row.decoder ? ScoreCell{name_of(*row.decoder), selection_text(row.selection)} : ScoreCell{"unknown"};
+    case Kind::answered:
+      return {std::to_string(row.unlabelled_answers), "", static_cast<double>(row.unlabelled_answers)};
     case Kind::published: {
       if (!row.published) return {};
       const double value = column.is_f1() ? row.published->f1 : row.published->em;
@@ -95,60 +97,50 @@ ScoreCell score_cell(const ScoreLine& line, const ScoreColumn& column) {
     case Kind::difference: {
       if (!line.difference) return {};
       const Interval& by = column.is_f1() ? line.difference->f1 : line.difference->em;
-      return {strf("{:+.2f}", by.difference), strf("[{:+.1f}, {:+.1f}]", by.low, by.high), by.difference};
+      return {strf("{:+.2f}{}", by.difference, line.warning().empty() ? "" : "¶"),
+              strf("[{:+.1f}, {:+.1f}]", by.low, by.high), by.difference};
     }
     default: {
       const std::optional<SeedScores> scores = scores_in(row, column);
       if (!scores) return {};
       const Spread& spread = column.is_f1() ? scores->f1 : scores->em;
-      return {points(spread.mean), scores->seeds > 1 ? "± " + points(spread.sd) : "", spread.mean};
+      const bool spoiled = row.spoiled_on(column.kind == Kind::dataset ? column.group : "");
+      const std::string deviation = scores->seeds > 1 ? "± " + points(spread.sd) : "";
+      return {points(spread.mean) + (spoiled ? "§" : ""), deviation, spread.mean, spoiled};
     }
   }
 }
 
-Names score_footnotes(std::span<const ScoreLine> lines) {
-  bool seeds = false;
-  bool reported = false;
-  std::set<std::string> scales;
-  std::set<std::string> unlike;
-  std::set<std::string> references;
-  for (const ScoreLine& line : lines) {
-    const ModelScores& row = *line.scores;
-    seeds = seeds || row.planned_seeds > 1;
-    reported = reported || row.selection == Selection::reported;
-    if (row.scale < 1) scales.insert(strf("{:g}", row.scale));
-    unlike.insert(row.unlike_published.begin(), row.unlike_published.end());
-    if (!line.reference.empty()) references.insert(line.reference);
+Names best_scores(std::span<const ScoreLine> lines, const std::vector<ScoreColumn>& columns) {
+  Names texts;
+  for (const ScoreColumn& column : columns) {
+    std::vector<double> rivals;
+    for (std::size_t i = 0; i < lines.size() && column.holds_scores(); ++i) {
+      const ScoreCell cell = score_cell(lines[i], column);
+      if (cell.value && !cell.spoiled) rivals.push_back(*cell.value);
+    }
+    // Scores that read alike are alike.
+    texts.push_back(rivals.size() > 1 ? points(std::ranges::max(rivals)) : "");
   }
-  const auto list = [](const std::set<std::string>& set, const char* last) {
-    return join({set.begin(), set.end()}, last);
-  };
-  Names notes;
-  if (seeds) notes.emplace_back("Mean ± SD over seeds.");
-  if (!references.empty()) {
-    notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
-                         references.size() <= 2 ? list(references, "or") : "the first model of each run"));
-  }
-  if (reported) notes.emplace_back("† Selected on the reported split, so its scores are optimistic.");
-  if (!scales.empty()) notes.push_back(strf("‡ Run on part of the training data (scale {}).", list(scales, "or")));
-  if (!unlike.empty()) notes.push_back(strf("* Not comparable: ours used {}.", list(unlike, "and")));
-  return notes;
+  return texts;
 }
 
 TextTable reading_table(std::span<const ScoreLine> lines) {
-  const std::vector<ScoreColumn> columns = score_columns(lines, any_difference(lines));
+  const std::vector<ScoreColumn> columns = score_columns(lines);
+  const Names best = best_scores(lines, columns);
   const bool several_runs =
       std::ranges::any_of(lines, [&](const ScoreLine& line) { return line.scores->run != lines.front().scores->run; });
-  TextTable table;
-  for (const ScoreColumn& column : columns) {
-    table.columns.push_back({column.numeric() ? column.group + " " + column.title : column.title, column.numeric()});
-  }
+  TextTable table{.notes = warning_notes(lines)};
+  for (const ScoreColumn& column : columns) table.columns.push_back({column.title, column.numeric(), column.group});
   for (const ScoreLine& line : lines) {
     Names& row = table.rows.emplace_back();
     for (const ScoreColumn& column : columns) {
       ScoreCell cell = score_cell(line, column);
       if (column.kind == Kind::model && !several_runs) {
         cell.detail = line.scores->planned_seeds > 1 ? strf("{} seeds", line.scores->seeds.size()) : "";
+      }
+      if (!cell.text.empty() && cell.text == best[row.size()]) {
+        table.bold[{table.rows.size() - 1, row.size()}] = {0, static_cast<std::uint32_t>(cell.text.size())};
       }
       if (cell.detail.empty()) {
         row.push_back(cell.text);
@@ -157,13 +149,13 @@ TextTable reading_table(std::span<const ScoreLine> lines) {
       }
     }
   }
-  if (!lines.empty()) table.caption = strf("Results on {}.", lines.front().scores->split);
+  if (!lines.empty()) table.caption = strf("Results on {}.", lines.front().scores->split.name);
   for (const std::string& note : score_footnotes(lines)) table.caption += " " + note;
   return table;
 }
 
 TextTable data_table(std::span<const ScoreLine> lines) {
-  const std::vector<ScoreColumn> columns = score_columns(lines, any_difference(lines));
+  const std::vector<ScoreColumn> columns = score_columns(lines);
   TextTable table;
   for (const ScoreLine& line : lines) {
     const ModelScores& scores = *line.scores;
@@ -172,23 +164,28 @@ TextTable data_table(std::span<const ScoreLine> lines) {
       if (table.rows.size() == 1) table.columns.push_back({title, numeric});
       row.push_back(text);
     };
-    add("Model", scores.model);
+    add("Model", scores.name);
     add("Run", scores.run_name);
-    add("Split", scores.split);
-    add("Seeds", std::to_string(scores.seeds.size()), true);
+    add("Split", scores.split.name);
+    add("Seeds", std::to_string(scores.answers.size()), true);
     for (const ScoreColumn& column : columns) {
       if (!column.numeric()) continue;
       for (const auto& [suffix, value] : numbers_in(line, column)) {
         add(strf("{} {}{}", column.group, column.title, suffix), value ? strf("{:.4f}", *value) : "", true);
       }
     }
-    add("Reference", line.difference ? line.reference : "");
+    add("Reference", line.difference ? line.reference->name : "");
     add("Training seconds", strf("{:.1f}", scores.train_seconds), true);
-    add("Decoder", name_of(scores.decoder));
-    add("Selection", name_of(scores.selection));
+    add("Decoder", scores.decoder ? name_of(*scores.decoder) : "");
+    add("Selection", scores.is_import() ? "" : name_of(scores.selection));
     add("Scale", strf("{:g}", scores.scale), true);
     add("Published in", scores.source);
     add("Unlike published", join(scores.unlike_published, "and"));
+    add("Letter", scores.letter);
+    add("Answers without labels", std::to_string(scores.unlabelled_answers), true);
+    std::string warnings = line.warning();
+    for (const std::string& warning : scores.warnings_on()) warnings += (warnings.empty() ? "" : " ") + warning;
+    add("Warnings", warnings);
   }
   return table;
 }

@@ -1,6 +1,9 @@
 #include "core/report/score_table.h"
 
+#include "core/report/report.h"
 #include "core/store/runs/monitor.h"
+#include "core/text/unicode.h"
+#include "tests/support/latex.h"
 #include "tests/support/made_up_runs.h"
 #include "tests/support/test.h"
 
@@ -10,11 +13,12 @@ using namespace outspan::test;
 namespace {
 
 std::vector<ModelScores> rows_of(const TempDir& folder) {
-  return model_scores(*Monitor(Workspace::open(folder.path())).refresh(), [](const Run&) { return true; });
+  const Workspace workspace = Workspace::open(folder.path());
+  return ReportWriter(workspace).write(*Monitor(workspace).refresh()).rows;
 }
 
 std::string cell(const TextTable& table, std::size_t row, const std::string& title) {
-  return table.rows.at(row).at(std::ranges::find(table.columns, title, &TextTable::Column::title) -
+  return table.rows.at(row).at(std::ranges::find(table.columns, title, &TextTable::Column::heading) -
                                table.columns.begin());
 }
 
@@ -60,7 +64,61 @@ class ScoreTableTest : public QObject {
     QCOMPARE(cell(table, 0, "Model"), "baseline ‡");
     QCOMPARE(cell(table, 0, "Published F1"), "48.14*");
     QCOMPARE(cell(table, 1, "Published F1"), "");
-    VERIFY_CONTAINS(table.caption, "ours used other data, scale 0.1 and standard decoder");
+    VERIFY_CONTAINS(table.caption, "ours used other data, other questions, scale 0.1 and standard decoder");
+  }
+
+  void oneDatasetIsNotSetBesideThePooledPublishedScore() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1, {.published = {{"baseline", {"Table 3", {{"val", {32.98, 48.14}}}}}}});
+    const std::vector<ModelScores> rows = rows_of(folder);
+    const ModelScores baseline = on_dataset(rows[0], "a");
+    QVERIFY(rows[0].published && !baseline.published);
+    const auto difference = difference_from(Workspace::open(folder.path()), baseline, on_dataset(rows[1], "a"));
+    QVERIFY(std::abs(difference->em.difference - 30) < 1e-4);
+  }
+
+  void scoresOfDifferentDecodersAreNeverSubtracted() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    std::vector<ModelScores> rows = rows_of(folder);
+    rows[1].decoder = rows[2].decoder = Decoder::cs224n;
+    QVERIFY(!difference_from(Workspace::open(folder.path()), rows[0], rows[1]));
+    std::vector<ScoreLine> lines{{&rows[0]}, {&rows[1]}, {&rows[2]}};
+    refer_to_named(lines, "baseline");
+    QVERIFY(!lines[1].compared() && !lines[2].compared());
+    refer_to_first(lines);
+    QVERIFY(!lines[1].compared() && lines[2].reference == &rows[1]);
+  }
+
+  void bestScoreIsBoldUnlessItIsSpoiled() {
+    const TempDir folder;
+    write_made_up_run(folder.path(), 1, {"study"}, {{"low", {2, 10}}, {"fair", {5, 12}}, {"cheat", {10, 15}}});
+    std::vector<ModelScores> rows = rows_of(folder);
+    rows[2].warn({"It saw the answers.", "a", true});
+    const std::string text = to_markdown(reading_table(std::vector<ScoreLine>{{&rows[0]}, {&rows[1]}, {&rows[2]}}));
+    VERIFY_CONTAINS(text, "| fair | **50.00** | **50.00** | 40.00 | 40.00 | **42.50** |");
+    VERIFY_CONTAINS(text, "| cheat § | 100.00§ | 100.00§ | **50.00** | **50.00** | 62.50§ |");
+    VERIFY_CONTAINS(text, "\n§ cheat: It saw the answers.\n");
+  }
+
+  void latexTableGroupsItsHeadingsAndCompiles() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1, {.scale = 0.5, .published = {{"baseline", {"Table 3", {{"val", {1, 2}}}}}}});
+    std::vector<ModelScores> rows = rows_of(folder);
+    rows[0].name = "[R&D] 100% $a_b$ \\end{table} ~^#<|>` \"é\" 模型 🚲";
+    for (char32_t character = 1; character < 0x180; ++character) append_character(rows[2].name, character);
+    rows[0].warn({"It has 5% of {a} “warning” – α.", "a"});
+    rows[1].training_data = {{"other"}};
+    std::vector<ScoreLine> lines{{&rows[0]}, {&rows[1]}, {&rows[2]}};
+    refer_to_first(lines);
+    work_out_differences(Workspace::open(folder.path()), lines);
+    const std::string text = to_latex(reading_table(lines));
+    VERIFY_CONTAINS(text, R"( & \multicolumn{2}{c}{a} & \multicolumn{2}{c}{b} & \multicolumn{2}{c}{Pooled} & )");
+    VERIFY_CONTAINS(text, R"(\cmidrule(lr){2-3}\cmidrule(lr){4-5})");
+    VERIFY_CONTAINS(text, R"( & \textbf{50.00} $\pm$ 10.00 & )");
+    VERIFY_CONTAINS(text, R"(+20.00\P{})");
+    if (!has_pdflatex()) QSKIP("This needs pdflatex.");
+    QCOMPARE(latex_faults(text), "");
   }
 
   void differenceIsOfTheMeanOverSeeds() {
@@ -77,7 +135,7 @@ class ScoreTableTest : public QObject {
     const TempDir folder;
     write_made_up_study(folder.path(), 1);
     std::vector<ModelScores> rows = rows_of(folder);
-    rows[0].seeds.front().pop_back();
+    rows[0].split.sets.pop_back();
     QVERIFY(!difference_from(Workspace::open(folder.path()), rows[0], rows[1]));
   }
 

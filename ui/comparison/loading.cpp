@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "core/analysis/filter/filter.h"
+#include "core/report/model_names.h"
 
 namespace outspan {
 namespace {
@@ -92,7 +93,7 @@ std::string letters_and_digits(const std::string& name) {
 
 LoadedSplit load_split(const Workspace& workspace, const Snapshot& snapshot, const LoadedSplit& before,
                        ComparisonWish& wish) {
-  LoadedSplit loaded{.catalogue = list_answers(workspace, snapshot)};
+  LoadedSplit loaded{.catalogue = list_models(workspace, snapshot)};
   loaded.problems = loaded.catalogue.problems;
 
   const bool from_curve = wish.request && !wish.request->points.empty();
@@ -142,7 +143,9 @@ Models models_to_show(const Comparison& comparison, const Names& wished) {
   for (const std::string& id : wished) add_if([&](const ComparedModel& model) { return model.id == id; });
   if (!shown.empty()) return shown;
 
-  const Names usual{"baseline", "augmented", "mlmqalt", "ensemble"};
+  const auto is_control = [&](std::size_t model) { return comparison.model(model).name == "control"; };
+  const bool controlled = std::ranges::any_of(comparison.all_models(), is_control);
+  const Names usual{controlled ? "control" : "baseline", "augmented", "mlmqalt", "ensemble"};
   for (const std::string& name : usual) {
     add_if([&](const ComparedModel& model) { return letters_and_digits(model.name) == name; });
   }

@@ -7,6 +7,7 @@
 #include <QToolButton>
 
 #include "ui/common/text.h"
+#include "ui/common/widgets.h"
 #include "ui/comparison/compared.h"
 #include "ui/comparison/model_chip.h"
 #include "ui/comparison/model_menu.h"
@@ -79,20 +80,37 @@ class ModelList : public QListWidget {
   Compared& compared_;
 };
 
+Names warnings_of_shown(const Compared& compared) {
+  std::vector<const ModelScores*> rows;
+  for (const std::size_t model : compared.shown()) {
+    const std::string& id = compared.comparison().model(model).id;
+    if (const ModelScores* row = compared.session().report()->find(id, compared.split())) rows.push_back(row);
+  }
+  return comparison_warnings(rows);
+}
+
 }  // namespace
 
 ComparedPicker::ComparedPicker(Compared& compared, QWidget* parent)
-    : QWidget(parent), compared_(compared), splits_(new QComboBox), models_(new QToolButton), chips_(new QHBoxLayout) {
+    : QWidget(parent),
+      compared_(compared),
+      splits_(new QComboBox),
+      models_(new QToolButton),
+      chips_(new QHBoxLayout),
+      warnings_(new Notice) {
   splits_->setAccessibleName("Data");
   splits_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   splits_->setMaximumWidth(200);
   models_->setToolTip("Choose up to eight models");
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
+  auto* row = new QHBoxLayout;
   row->addWidget(splits_);
   row->addWidget(models_);
   row->addLayout(chips_);
   row->addStretch();
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->addLayout(row);
+  column->addWidget(warnings_);
 
   connect(splits_, &QComboBox::textActivated, this,
           [this](const QString& name) { compared_.choose_split(name.toStdString()); });
@@ -124,6 +142,7 @@ void ComparedPicker::show_choice() {
   }
   splits_->setCurrentText(qs(compared_.split().name));
   models_->setText(qs(strf("{} of {} models", compared_.shown().size(), compared_.comparison().model_count())));
+  warnings_->say(qs_list(warnings_of_shown(compared_)).join(' '), Notice::Tone::warning);
 
   qDeleteAll(findChildren<QAbstractButton*>("chip"));
   for (const std::size_t model : compared_.shown()) {

@@ -9,9 +9,10 @@ class QToolButton;
 namespace outspan {
 
 class Compared;
+class Notice;
 
 // One row that chooses the split and the models, with a chip for each model shown: its scores on the filtered rows,
-// and a menu of filters.
+// and a menu of filters. Below it is whatever makes their scores unfit to compare.
 class ComparedPicker : public QWidget {
  public:
   explicit ComparedPicker(Compared& compared, QWidget* parent = nullptr);
@@ -26,6 +27,7 @@ class ComparedPicker : public QWidget {
   QComboBox* splits_;
   QToolButton* models_;
   QBoxLayout* chips_;
+  Notice* warnings_;
 };
 
 }  // namespace outspan

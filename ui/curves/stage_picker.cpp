@@ -100,7 +100,8 @@ void StagePicker::add_run(const Run& run) {
   item->setFlags(item->flags() | Qt::ItemIsAutoTristate);
   for (const auto& [model, stage] : stages) {
     auto* child = new QTreeWidgetItem(item);
-    set_text(*child, qs(staged.contains(model) ? strf("{}, stage {}", model, stage + 1) : model));
+    const std::string& name = session_.report()->names.name(run.id, model);
+    set_text(*child, qs(staged.contains(model) ? strf("{}, stage {}", name, stage + 1) : name));
     child->setData(0, model_role, qs(model));
     child->setData(0, stage_role, stage);
     child->setCheckState(0, Qt::Unchecked);
@@ -142,7 +143,7 @@ StagePicker::Ticked StagePicker::ticked() const {
       if (!run) continue;
       const std::string model = child.data(0, model_role).toString().toStdString();
       ticked.stages.push_back(
-          {id, run->plan, model, child.data(0, stage_role).toInt(), child.text(0), {session_.marks().of(model).index}});
+          {id, run->plan, model, child.data(0, stage_role).toInt(), child.text(0), {session_.mark(id, model).index}});
     }
   }
   tell_apart(ticked.stages, *session_.snapshot());

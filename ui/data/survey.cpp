@@ -1,8 +1,6 @@
 #include "ui/data/survey.h"
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "core/analysis/comparison.h"
 #include "core/data/mrqa.h"
@@ -38,28 +36,14 @@ OpenedDataset open_dataset(const std::string& role, const Path& file, const Data
 }
 
 void find_shared(DataSurvey& survey) {
-  std::unordered_map<std::string_view, std::vector<std::size_t>> holders;
-  for (std::size_t index = 0; index < survey.datasets.size(); ++index) {
-    if (!survey.datasets[index].contents) continue;
-    const Dataset& dataset = survey.datasets[index].contents->checked.dataset;
-    std::unordered_set<std::uint32_t> seen;
-    for (std::size_t question = 0; question < dataset.questions.size(); ++question) {
-      const std::string& text = dataset.passage_of(dataset.questions[question]);
-      if (text.empty() || !seen.insert(dataset.questions[question].passage).second) continue;
-      std::vector<std::size_t>& earlier = holders[text];
-      if (!earlier.empty() && earlier.back() == index) continue;
-      for (const std::size_t other : earlier) {
-        if (survey.datasets[other].role != survey.datasets[index].role)
-          survey.shared.push_back({other, index, question});
-      }
-      earlier.push_back(index);
-    }
+  std::vector<DatasetInRole> datasets;
+  datasets.reserve(survey.datasets.size());
+  for (const OpenedDataset& opened : survey.datasets) {
+    datasets.push_back({opened.role, opened.contents ? &opened.contents->checked.dataset : nullptr});
   }
-  for (const auto& [text, indices] : holders) {
-    // Datasets are in order of role, so if any two differ in it, the first and the last do.
-    if (survey.datasets[indices.front()].role == survey.datasets[indices.back()].role) continue;
-    for (const std::size_t index : indices) ++survey.datasets[index].shared;
-  }
+  SharedPassages shared = shared_passages(datasets);
+  survey.shared = std::move(shared.pairs);
+  for (std::size_t i = 0; i < datasets.size(); ++i) survey.datasets[i].shared = shared.counts[i];
 }
 
 }  // namespace

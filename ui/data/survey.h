@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/data/read.h"
+#include "core/report/leaks.h"
 #include "ui/session/session.h"
 
 // All that the Data view shows about the opened files.
@@ -32,13 +33,6 @@ struct OpenedDataset {
   std::size_t shared = 0;  // its passages that another role has too
 
   std::string title() const { return role + "/" + dataset_name(file); }
-};
-
-// A passage that two datasets of different roles both have.
-struct SharedPassage {
-  std::size_t first = 0;  // indices into DataSurvey::datasets
-  std::size_t second = 0;
-  std::size_t question = 0;  // the second's first question on it
 };
 
 struct DataSurvey {

@@ -1,92 +1,11 @@
 #include "ui/launch/preview.h"
 
 #include <QRegularExpression>
-#include <QThread>
-#include <algorithm>
-#include <map>
-#include <set>
 
-#include "core/experiment/plan/planner.h"
-#include "core/experiment/steps/step_folder.h"
-#include "core/model/hub/hub.h"
 #include "ui/common/text.h"
 
 namespace outspan {
 namespace {
-
-// A model that is not on this machine yet is taken to be DistilBERT.
-struct ModelCost {
-  double bytes = 265e6;
-  double layer_weights = 42.5e6;
-  double train_rate = 0;  // tokens a second
-  double predict_rate = 0;
-};
-
-ModelCost cost_of(const std::string& model, const Snapshot& snapshot, Preview& preview) {
-  ModelCost cost;
-  if (const std::optional<Path> folder = model.empty() ? std::nullopt : local_model_folder(model, ModelFiles::whole)) {
-    std::error_code unknown;
-    const std::uintmax_t bytes = fs::file_size(*folder / "model.safetensors", unknown);
-    const Json config = read_json(*folder / "config.json");
-    const double width = config.value("dim", config.value("hidden_size", 768.0));
-    if (!unknown) cost.bytes = static_cast<double>(bytes);
-    cost.layer_weights = 12 * width * width * config.value("n_layers", config.value("num_hidden_layers", 6.0));
-  }
-  // One core trains DistilBERT at roughly 200 tokens a second, and answering takes a third of training's arithmetic.
-  const double guess = 200 * ModelCost().layer_weights / cost.layer_weights * QThread::idealThreadCount();
-  const MeasuredSpeed speed = measured_speed(snapshot, model);
-  cost.train_rate = speed.train_tokens_per_s.value_or(speed.predict_tokens_per_s.value_or(3 * guess) / 3);
-  cost.predict_rate = speed.predict_tokens_per_s.value_or(3 * cost.train_rate);
-  if (speed.train_tokens_per_s || speed.predict_tokens_per_s) {
-    preview.device = speed.device;
-  } else {
-    preview.guessed = true;
-  }
-  return cost;
-}
-
-void add_steps(const Plan& plan, const Workspace& workspace, const Snapshot& snapshot, Preview& preview) {
-  constexpr double answer_bytes_per_token = 4;
-  constexpr double checkpoint_copies = 4;  // the weights, AdamW's two moments, and the best weights so far
-  std::map<StepId, int> rivals;
-  for (const Trial& trial : plan.trials) ++rivals[trial.selector];
-  std::map<std::string, ModelCost> costs;
-  for (const PlannedStep& step : plan.steps) {
-    Preview::Step& shown =
-        preview.steps.emplace_back(step.title, step_state(workspace.steps(), step.id) == StepState::done);
-    if (shown.done || (step.base_model.empty() && step.predict_tokens == 0)) continue;
-    if (!costs.contains(step.base_model)) costs[step.base_model] = cost_of(step.base_model, snapshot, preview);
-    const ModelCost& cost = costs[step.base_model];
-    const auto predicted = static_cast<double>(step.predict_tokens);
-    shown.seconds = static_cast<double>(step.train_tokens) / cost.train_rate + predicted / cost.predict_rate;
-    preview.kept_bytes += step.models_kept * cost.bytes + predicted * answer_bytes_per_token;
-    // A sweep holds its trials' weights until one is selected, and a search their checkpoints.
-    const double copies = step.kind == StepKind::search   ? checkpoint_copies * rivals[step.id]
-                          : step.kind == StepKind::select ? checkpoint_copies + rivals[step.id] - 1
-                          : step.kind == StepKind::train  ? checkpoint_copies
-                                                          : 0;
-    preview.passing_bytes = std::max(preview.passing_bytes, copies * cost.bytes);
-  }
-}
-
-void add_warnings(const Experiment& experiment, const Workspace& workspace, Preview& preview) {
-  std::set<std::string> learnt;
-  for (const ModelDescription& model : experiment.models) {
-    for (const Stage& stage : model.stages) {
-      if (!stage.variants.empty() && stage.variants.front().settings.method == Method::mlm) continue;
-      for (const DataUse& use : stage.data) learnt.insert(use.group);
-    }
-  }
-  for (const std::string& group : experiment.evaluate) {
-    if (learnt.contains(group))
-      preview.warnings.push_back(strf("{} is both trained and evaluated on, which flatters its scores.", group));
-  }
-  std::error_code unknown;
-  const auto free = static_cast<double>(fs::space(workspace.folder(), unknown).available);
-  if (!unknown && free < preview.kept_bytes + preview.passing_bytes) {
-    preview.warnings.push_back(strf("The workspace's disk has only {} free.", size_text(free)));
-  }
-}
 
 std::string shell_word(const std::string& word) {
   static const QRegularExpression plain(R"(\A[\w@%+=:,./-]+\z)");
@@ -95,25 +14,6 @@ std::string shell_word(const std::string& word) {
 }
 
 }  // namespace
-
-double Preview::seconds() const {
-  double sum = 0;
-  for (const Step& step : steps) sum += step.seconds;
-  return sum;
-}
-
-Preview preview_experiment(const Json& document, const Path& folder, const Workspace& workspace,
-                           const Snapshot& snapshot) {
-  try {
-    Preview preview;
-    const Experiment experiment = parse_experiment(document, folder);
-    add_steps(plan_experiment(experiment), workspace, snapshot, preview);
-    add_warnings(experiment, workspace, preview);
-    return preview;
-  } catch (const ExperimentError& error) {
-    return {error.problem, error.place};
-  }
-}
 
 std::string run_command(const Path& file, const Workspace& workspace, const Placement& placement) {
   Names words{"outspan", "run", file, "--workspace", workspace.folder()};

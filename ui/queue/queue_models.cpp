@@ -85,6 +85,11 @@ void RunsModel::show(std::shared_ptr<const Snapshot> snapshot, bool archived_too
   same_rows ? announce_changes() : endResetModel();
 }
 
+void RunsModel::set_worked_seconds(std::map<RunId, double> seconds) {
+  worked_seconds_ = std::move(seconds);
+  announce_changes();
+}
+
 int RunsModel::row_of(RunId run) const {
   const auto found = std::ranges::find(rows_, run, &Run::id);
   return found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
@@ -106,6 +111,8 @@ JobModel::Job RunsModel::job(int row) const {
     figures.memory = std::max(figures.memory, step.memory);
     if (!step.device.empty()) figures.device = step.device;
   }
+  if (const auto worked = worked_seconds_.find(shown.id); worked != worked_seconds_.end())
+    figures.seconds = worked->second;
   if (shown.executor == Executor::slurm) figures.device = figures.device.empty() ? "Slurm" : "Slurm: " + figures.device;
   const auto done = std::ranges::count(shown.steps, StepStatus::done, &StepProgress::status);
   return {qs(strf("{}  {}{}", shown.id, shown.name, shown.archived ? " (archived)" : "")),

@@ -2,6 +2,7 @@
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -40,6 +41,8 @@ class RunsModel : public JobModel {
   using JobModel::JobModel;
 
   void show(std::shared_ptr<const Snapshot> snapshot, bool archived_too);
+  // How long runs that have ended were worked on. Any other shows the sum of its steps' times.
+  void set_worked_seconds(std::map<RunId, double> seconds);
   const Run& run(int row) const { return *rows_[row]; }
   // -1 if it is not shown.
   int row_of(RunId run) const;
@@ -51,6 +54,7 @@ class RunsModel : public JobModel {
 
   std::shared_ptr<const Snapshot> snapshot_;
   std::vector<const Run*> rows_;
+  std::map<RunId, double> worked_seconds_;
 };
 
 class StepsModel : public JobModel {

@@ -11,6 +11,7 @@
 #include <QToolButton>
 
 #include "core/store/runs/disk.h"
+#include "core/store/runs/worked_time.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/queue/queue_models.h"
@@ -133,6 +134,23 @@ void QueueView::show_runs() {
     table_->selectionModel()->select(selection, QItemSelectionModel::Select | QItemSelectionModel::Rows);
   }
   follow_selection();
+  time_runs();
+}
+
+void QueueView::time_runs() {
+  std::vector<std::pair<RunId, RunState>> ended;
+  for (const Run& run : session_.snapshot()->runs) {
+    if (!run.alive()) ended.emplace_back(run.id, run.state);
+  }
+  if (std::exchange(timed_, ended) == ended) return;
+  const auto read = [workspace = session_.workspace(), ended] {
+    std::map<RunId, double> times;
+    for (const auto& [run, state] : ended) {
+      if (const std::optional<double> seconds = worked_seconds(workspace, run)) times[run] = *seconds;
+    }
+    return times;
+  };
+  timing_.run(read, [this](std::map<RunId, double> times) { runs_->set_worked_seconds(std::move(times)); });
 }
 
 void QueueView::select(RunId run) {

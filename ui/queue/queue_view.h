@@ -28,6 +28,7 @@ class QueueView : public QWidget {
   QWidget* make_runs_pane();
   QWidget* make_detail_pane();
   void show_runs();
+  void time_runs();
   void select(RunId run);
   void follow_selection();
   void show_detail();
@@ -46,6 +47,8 @@ class QueueView : public QWidget {
   QPlainTextEdit* log_;
   QStackedLayout* pages_;
   std::pair<RunId, int> followed_step_;
+  std::vector<std::pair<RunId, RunState>> timed_;  // the runs that had ended when their times were last read
+  Background timing_;
   Background reading_;
 };
 

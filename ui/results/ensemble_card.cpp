@@ -26,9 +26,9 @@ EnsembleCard::EnsembleCard(QWidget* parent) : Card(parent), title_(heading_label
 
 void EnsembleCard::show_model(const Workspace& workspace, const ModelScores* model) {
   working_.cancel();
-  setVisible(model && model->is_ensemble());
+  setVisible(model && model->is_ensemble() && model->pooled);
   if (isHidden()) return;
-  title_->setText(qs(model->model));
+  title_->setText(qs(model->name));
   for (QLabel* figure : figures_) figure->setText("…");
   working_.run([workspace, model = *model] { return ensemble_report(workspace, model); },
                [this, model = *model](const EnsembleReport& report) { show_report(model, report); });
@@ -40,7 +40,7 @@ void EnsembleCard::show_report(const ModelScores& model, const EnsembleReport& r
   const Names texts{strf("EM {:.2f} ± {:.2f}   F1 {:.2f} ± {:.2f}", of.em.mean, of.em.sd, of.f1.mean, of.f1.sd),
                     scores(model.pooled->em.mean, model.pooled->f1.mean), scores(of.oracle.em(), of.oracle.f1()),
                     strf("{:.1f}% of questions", of.unanimous), strf("{:.1f}% of questions", of.clear_majority)};
-  title_->setText(qs(strf("{}, of {} members", model.model, report.members)));
+  title_->setText(qs(strf("{}, of {} members", model.name, report.members)));
   for (std::size_t i = 0; i < figures_.size(); ++i) figures_.at(i)->setText(qs(texts[i]));
 }
 

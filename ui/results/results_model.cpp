@@ -12,52 +12,35 @@ namespace {
 
 using Kind = ScoreColumn::Kind;
 
-bool holds_scores(const ScoreColumn& column) {
-  return column.kind == Kind::dataset || column.kind == Kind::pooled || column.kind == Kind::macro;
-}
-
 }  // namespace
 
 ResultsModel::ResultsModel(Session& session, QWidget* owner) : QAbstractTableModel(owner), session_(session) {}
 
-void ResultsModel::show(std::vector<ModelScores> rows, std::optional<ModelScores> reference) {
+void ResultsModel::show(std::shared_ptr<const Report> report, std::vector<ScoreLine> lines) {
   beginResetModel();
-  rows_ = std::move(rows);
-  reference_ = std::move(reference);
+  report_ = std::move(report);
+  lines_ = std::move(lines);
   wanted_.clear();
-  first_rows_.clear();
-  std::vector<ScoreLine> lines;
-  for (int row = 0; row < std::ssize(rows_); ++row) {
-    first_rows_.try_emplace(rows_[row].run, row);
-    lines.push_back({&rows_[row], std::nullopt, is_reference(row) ? "" : reference_of(row).model});
-  }
-  columns_ = score_columns(lines, std::ranges::any_of(lines, [](const auto& one) { return !one.reference.empty(); }));
-  footnotes_ = score_footnotes(lines);
-  best_.assign(columns_.size(), std::nullopt);
-  for (std::size_t i = 0; i < columns_.size() && rows_.size() > 1; ++i) {
-    if (!holds_scores(columns_[i])) continue;
-    for (const ScoreLine& one : lines) best_[i] = std::max(best_[i], score_cell(one, columns_[i]).value);
-  }
+  columns_ = score_columns(lines_);
+  footnotes_ = score_footnotes(lines_);
+  best_ = best_scores(lines_, columns_);
   endResetModel();
 }
 
-const ModelScores& ResultsModel::reference_of(int row) const {
-  return reference_ ? *reference_ : rows_[first_rows_.at(rows_[row].run)];
-}
-
-int ResultsModel::row_of(const ModelKey& key) const {
-  const auto found = std::ranges::find(rows_, key, key_of);
-  return found == rows_.end() ? -1 : static_cast<int>(found - rows_.begin());
+int ResultsModel::row_of(const std::string& id) const {
+  const auto found = std::ranges::find_if(lines_, [&](const ScoreLine& one) { return one.scores->id == id; });
+  return found == lines_.end() ? -1 : static_cast<int>(found - lines_.begin());
 }
 
 ScoreLine ResultsModel::line(int row) const {
-  if (is_reference(row)) return {&rows_[row]};
+  ScoreLine whole = lines_[row];
   const auto known = outcomes_.find(pair_of(row));
-  return {&rows_[row], known == outcomes_.end() ? std::nullopt : known->second.difference, reference_of(row).model};
+  if (!is_reference(row) && known != outcomes_.end()) whole.difference = known->second.difference;
+  return whole;
 }
 
 int ResultsModel::rowCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+  return parent.isValid() ? 0 : static_cast<int>(lines_.size());
 }
 
 int ResultsModel::columnCount(const QModelIndex& parent) const {
@@ -66,9 +49,9 @@ int ResultsModel::columnCount(const QModelIndex& parent) const {
 
 std::string ResultsModel::pair_of(int row) const {
   std::string pair;
-  for (const ModelScores* side : {&reference_of(row), &rows_[row]}) {
-    for (const std::vector<Result>& seed : side->seeds) {
-      for (const Result& result : seed) pair += result.planned->answers;
+  for (const ModelScores* side : {&reference_of(row), &scores(row)}) {
+    for (const StoredModel& seed : side->answers) {
+      for (const auto& [set, answers] : seed.answers) pair += answers.file.string();
     }
     pair += '-';
   }
@@ -90,9 +73,10 @@ void ResultsModel::work_out_next() {
   std::erase_if(wanted_, [this](int row) { return outcomes_.contains(pair_of(row)); });
   if (wanted_.empty() || working_.busy()) return;
   const int row = wanted_.front();
-  const auto work = [workspace = session_.workspace(), reference = reference_of(row), model = rows_[row]]() -> Outcome {
+  const auto work = [workspace = session_.workspace(), report = report_, line = lines_[row]]() -> Outcome {
     try {
-      return {difference_from(workspace, reference, model), "These two have not answered the same questions."};
+      return {difference_from(workspace, *line.reference, *line.scores),
+              qs(difference_obstacle(*line.reference, *line.scores))};
     } catch (const Error& error) {
       return {std::nullopt, qs(error.what())};
     }
@@ -101,14 +85,16 @@ void ResultsModel::work_out_next() {
     outcomes_[pair] = found;
     work_out_next();
     // Nothing that the rows are sorted by has changed.
-    if (!rows_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
+    if (!lines_.empty()) Q_EMIT dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1), {Qt::DisplayRole});
   });
 }
 
 QVariant ResultsModel::difference_data(int row, const ScoreColumn& column, int role) const {
   if (role == sort_role) {
     const auto pooled = [&](const ModelScores& of) { return (column.is_f1() ? of.pooled->f1 : of.pooled->em).mean; };
-    return rows_[row].pooled && reference_of(row).pooled ? pooled(rows_[row]) - pooled(reference_of(row)) : -1000.0;
+    return scores(row).pooled && (is_reference(row) || lines_[row].compared())
+               ? pooled(scores(row)) - pooled(reference_of(row))
+               : -1000.0;
   }
   if (role != Qt::DisplayRole && role != detail_role && role != Qt::ForegroundRole && role != Qt::ToolTipRole)
     return {};
@@ -125,17 +111,24 @@ QVariant ResultsModel::difference_data(int row, const ScoreColumn& column, int r
   }
   if (role == Qt::ToolTipRole) {
     return plain_tip(
-        qs(strf("Against {}, on {} questions of {} passages: {} won and {} lost.{}", reference_of(row).model,
+        qs(strf("Against {}, on {} questions of {} passages: {} won and {} lost.{} {}", reference_of(row).name,
                 difference.questions, difference.passages, difference.wins, difference.losses,
-                interval.conclusive() ? "" : " The interval holds zero, so this is inconclusive.")));
+                interval.conclusive() ? "" : " The interval holds zero, so this is inconclusive.",
+                lines_[row].warning()))
+            .trimmed());
   }
   const ScoreCell cell = score_cell(line(row), column);
   return qs(role == detail_role ? cell.detail : cell.text);
 }
 
 QString ResultsModel::tip(int row, const ScoreColumn& column) const {
-  const ModelScores& shown = rows_[row];
-  if (column.kind == Kind::model) return qs(strf("{}, of run {}: {}", shown.model, shown.run, shown.run_name));
+  const ModelScores& shown = scores(row);
+  if (column.kind == Kind::model) {
+    const std::string origin = shown.is_import() ? "imported" : strf("of run {}: {}", shown.run, shown.run_name);
+    return (QStringList(qs(shown.name + ", " + origin)) + qs_list(shown.warnings_on())).join('\n');
+  }
+  if (column.holds_scores())
+    return qs_list(shown.warnings_on(column.kind == Kind::dataset ? column.group : "")).join('\n');
   if (column.kind == Kind::time) return "All of its seeds, trials and earlier stages";
   if (column.kind != Kind::published || !shown.published) return {};
   const Names& unlike = shown.unlike_published;
@@ -147,7 +140,7 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
   const ScoreColumn& column = columns_[index.column()];
   if (role == Qt::TextAlignmentRole) return headerData(index.column(), Qt::Horizontal, role);
   if (column.kind == Kind::difference) return difference_data(row, column, role);
-  const auto cell = [&] { return score_cell({&rows_[row]}, column); };
+  const auto cell = [&] { return score_cell({&scores(row)}, column); };
   switch (role) {
     case Qt::DisplayRole:
       return qs(cell().text);
@@ -157,13 +150,11 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
       return column.kind == Kind::model || column.kind == Kind::method ? QVariant(qs(cell().text))
                                                                        : cell().value.value_or(-1);
     case Qt::DecorationRole:
-      return column.kind == Kind::model ? session_.marks().of(rows_[row].model).icon() : QVariant();
+      return column.kind == Kind::model ? session_.marks().of(scores(row).name).icon() : QVariant();
     case Qt::ForegroundRole:
-      return column.kind == Kind::published ? colors().muted : QVariant();
+      return column.kind == Kind::published || cell().spoiled ? colors().muted : QVariant();
     case Qt::FontRole: {
-      // Scores that read alike are alike.
-      const std::optional<double>& best = best_[index.column()];
-      if (!best || cell().text != strf("{:.2f}", *best)) return {};
+      if (best_[index.column()].empty() || cell().text != best_[index.column()]) return {};
       QFont font;
       font.setBold(true);
       return font;
@@ -180,7 +171,7 @@ QVariant ResultsModel::data(const QModelIndex& index, int role) const {
 QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(columns_)) return {};
   const ScoreColumn& column = columns_[section];
-  const bool right = column.numeric() || column.kind == Kind::time;
+  const bool right = column.numeric() || column.kind == Kind::time || column.kind == Kind::answered;
   if (role == Qt::TextAlignmentRole)
     return QVariant::fromValue(Qt::AlignVCenter | (right ? Qt::AlignRight : Qt::AlignLeft));
   if (role == Qt::DisplayRole) return qs(column.title);

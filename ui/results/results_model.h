@@ -3,24 +3,15 @@
 #include <QAbstractTableModel>
 #include <deque>
 #include <map>
+#include <memory>
 
+#include "core/report/report.h"
 #include "core/report/score_table.h"
 #include "ui/common/background.h"
 
 namespace outspan {
 
 class Session;
-
-// Names a row from one snapshot to the next.
-struct ModelKey {
-  RunId run = 0;
-  std::string model;
-  auto operator<=>(const ModelKey&) const = default;
-};
-
-inline ModelKey key_of(const ModelScores& scores) {
-  return {scores.run, scores.model};
-}
 
 // The table of results. A difference needs both models' answers, so it is worked out only once its row is looked at.
 class ResultsModel : public QAbstractTableModel {
@@ -31,13 +22,14 @@ class ResultsModel : public QAbstractTableModel {
 
   ResultsModel(Session& session, QWidget* owner);
 
-  // `rows` are on one split. Without a reference, each run's first model is the reference of its others.
-  void show(std::vector<ModelScores> rows, std::optional<ModelScores> reference);
+  // `lines` are on one split, and point into `report`.
+  void show(std::shared_ptr<const Report> report, std::vector<ScoreLine> lines);
 
-  const ModelScores& scores(int row) const { return rows_[row]; }
-  const ModelScores& reference_of(int row) const;
-  // -1 if it is not shown.
-  int row_of(const ModelKey& key) const;
+  const std::shared_ptr<const Report>& report() const { return report_; }
+  const ModelScores& scores(int row) const { return *lines_[row].scores; }
+  const ModelScores& reference_of(int row) const { return *lines_[row].reference; }
+  // By ModelScores::id; -1 if it is not shown.
+  int row_of(const std::string& id) const;
   const std::vector<ScoreColumn>& columns() const { return columns_; }
   const Names& footnotes() const { return footnotes_; }
   ScoreLine line(int row) const;
@@ -53,7 +45,7 @@ class ResultsModel : public QAbstractTableModel {
     QString problem;
   };
 
-  bool is_reference(int row) const { return key_of(reference_of(row)) == key_of(rows_[row]); }
+  bool is_reference(int row) const { return reference_of(row).id == scores(row).id; }
   // Equal for rows that compare the same answers.
   std::string pair_of(int row) const;
   const Outcome* outcome(int row) const;
@@ -62,11 +54,10 @@ class ResultsModel : public QAbstractTableModel {
   QString tip(int row, const ScoreColumn& column) const;
 
   Session& session_;
-  std::vector<ModelScores> rows_;
-  std::optional<ModelScores> reference_;
-  std::map<RunId, int> first_rows_;
+  std::shared_ptr<const Report> report_;
+  std::vector<ScoreLine> lines_;
   std::vector<ScoreColumn> columns_;
-  std::vector<std::optional<double>> best_;  // of each column of scores
+  Names best_;  // of each column
   Names footnotes_;
   std::map<std::string, Outcome> outcomes_;
   mutable std::deque<int> wanted_;  // the rows last looked at come first

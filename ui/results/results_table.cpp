@@ -97,12 +97,14 @@ int column_width(const ScoreColumn& column, const QFont& font) {
       return 20 * bold.averageCharWidth();
     case ScoreColumn::Kind::difference:
       return small.horizontalAdvance("[+00.0, +00.0]");
+    case ScoreColumn::Kind::answered:
+      return QFontMetrics(font).horizontalAdvance(qs(column.title + " ↑"));
     case ScoreColumn::Kind::time:
       return QFontMetrics(font).horizontalAdvance("00 h 00 min");
     case ScoreColumn::Kind::method:
       return small.horizontalAdvance("selected on reported");
     default:
-      return std::clamp(bold.horizontalAdvance(qs(column.group)) / 2 - padding - 2, bold.horizontalAdvance("100.00"),
+      return std::clamp(bold.horizontalAdvance(qs(column.group)) / 2 - padding - 2, bold.horizontalAdvance("100.00§"),
                         2 * bold.horizontalAdvance("100.00"));
   }
 }

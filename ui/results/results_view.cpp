@@ -9,17 +9,20 @@
 #include <QToolButton>
 #include <ranges>
 
-#include "core/store/runs/disk.h"
+#include "core/report/model_card.h"
 #include "core/text/unicode.h"
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
 #include "ui/results/ensemble_card.h"
+#include "ui/results/model_card_pane.h"
 #include "ui/results/results_table.h"
 #include "ui/session/run_actions.h"
 #include "ui/session/session.h"
 
 namespace outspan {
 namespace {
+
+constexpr qlonglong all_runs = -1;  // 0 is the imports
 
 // Keeps the choice if it is still on offer.
 void refill(QComboBox& box, const std::vector<std::pair<QString, QVariant>>& items) {
@@ -41,6 +44,7 @@ ResultsView::ResultsView(Session& session, QWidget* parent)
       run_(new QComboBox),
       archived_(new QCheckBox("Show archived")),
       footnotes_(muted_label()),
+      card_(new ModelCardPane(session)),
       ensemble_(new EnsembleCard),
       empty_(new EmptyState("", "")),
       pages_(new QStackedLayout),
@@ -57,6 +61,7 @@ ResultsView::ResultsView(Session& session, QWidget* parent)
   column->setContentsMargins(0, 0, 0, 0);
   column->addWidget(table_, 1);
   column->addWidget(footnotes_);
+  column->addWidget(card_);
   column->addWidget(ensemble_);
   column->addLayout(make_actions());
   pages_->addWidget(filled);
@@ -97,7 +102,7 @@ QLayout* ResultsView::make_actions() {
   use_as_reference_->setObjectName("reference");
   use_as_reference_->setCheckable(true);
   connect(use_as_reference_, &QAction::triggered, this, [this](bool use) {
-    reference_ = use ? std::optional(key_of(model_->scores(table_->chosen_rows().front()))) : std::nullopt;
+    reference_ = use ? model_->scores(table_->chosen_rows().front()).id : "";
     show_results();
   });
   auto* models = new QMenu(this);
@@ -127,7 +132,8 @@ QLayout* ResultsView::make_actions() {
 }
 
 void ResultsView::list_runs() {
-  std::vector<std::pair<QString, QVariant>> runs{{"All runs", 0LL}};
+  std::vector<std::pair<QString, QVariant>> runs{{"All runs", all_runs}};
+  if (!session_.report()->names.of_imports.empty()) runs.emplace_back("Imported models", 0LL);
   for (const Run& run : session_.snapshot()->runs | std::views::reverse) {
     if (run.archived && !archived_->isChecked()) continue;
     runs.emplace_back(qs(strf("{}  {}", run.id, run.name)), static_cast<qlonglong>(run.id));
@@ -135,36 +141,48 @@ void ResultsView::list_runs() {
   refill(*run_, runs);
 }
 
-void ResultsView::show_results() {
-  std::vector<ModelKey> chosen;
-  for (const int row : table_->chosen_rows()) chosen.push_back(key_of(model_->scores(row)));
-  list_runs();
+// Offers the splits of the chosen runs too.
+std::vector<ScoreLine> ResultsView::chosen_lines(const Report& report) {
   const RunId only = run_->currentData().toLongLong();
-  const auto shown = [&](RunId run) {
-    return only != 0 ? run == only : archived_->isChecked() || !session_.snapshot()->find(run)->archived;
-  };
-  // The reference may belong to a run that is not shown.
-  std::vector<ModelScores> rows = model_scores(
-      *session_.snapshot(), [&](const Run& run) { return shown(run.id) || (reference_ && reference_->run == run.id); });
-  std::ranges::stable_sort(rows, std::greater(), &ModelScores::run);
+  std::vector<ScoreLine> lines;
+  for (const ModelScores& row : report.rows) {
+    const bool hidden = !row.is_import() && !archived_->isChecked() && session_.snapshot()->find(row.run)->archived;
+    if (only == all_runs ? !hidden : row.run == only) lines.push_back({&row});
+  }
+  std::ranges::stable_sort(lines, std::greater(), [](const ScoreLine& line) { return line.scores->run; });
 
   std::vector<std::pair<QString, QVariant>> splits;
   std::set<std::string> listed;
-  for (const ModelScores& row : rows) {
-    if (shown(row.run) && listed.insert(row.split).second) splits.emplace_back(qs(row.split), qs(row.split));
+  for (const bool labelled : {true, false}) {
+    for (const ScoreLine& line : lines) {
+      const std::string& name = line.scores->split.name;
+      if (line.scores->datasets.empty() != labelled && listed.insert(name).second)
+        splits.emplace_back(qs(name), qs(name));
+    }
   }
   refill(*split_, splits);
-  std::erase_if(rows, [split = split_->currentText().toStdString()](const auto& row) { return row.split != split; });
-  std::optional<ModelScores> reference;
-  if (const auto found = std::ranges::find(rows, reference_, key_of); found != rows.end()) reference = *found;
-  std::erase_if(rows, [&](const ModelScores& row) { return !shown(row.run); });
+  const std::string split = split_->currentText().toStdString();
+  std::erase_if(lines, [&](const ScoreLine& line) { return line.scores->split.name != split; });
 
+  refer_to_first(lines);
+  // The chosen reference may belong to a run that is not shown.
+  for (const ModelScores& row : report.rows) {
+    if (row.id != reference_ || row.split.name != split) continue;
+    for (ScoreLine& line : lines) line.reference = &row;
+  }
+  return lines;
+}
+
+void ResultsView::show_results() {
+  Names chosen;
+  for (const int row : table_->chosen_rows()) chosen.push_back(model_->scores(row).id);
+  list_runs();
   const int scrolled = table_->verticalScrollBar()->value();
-  model_->show(std::move(rows), std::move(reference));
-  footnotes_->setText(qs_list(model_->footnotes()).join("  "));
+  model_->show(session_.report(), chosen_lines(*session_.report()));
+  footnotes_->setText((qs_list(model_->footnotes()) + qs_list(session_.report()->problems)).join("  "));
   std::vector<int> again;
-  for (const ModelKey& key : chosen) {
-    if (const int row = model_->row_of(key); row >= 0) again.push_back(row);
+  for (const std::string& id : chosen) {
+    if (const int row = model_->row_of(id); row >= 0) again.push_back(row);
   }
   if (again.empty() && model_->rowCount() > 0) again.push_back(table_->rows().front());
   table_->choose_rows(again);
@@ -179,11 +197,10 @@ void ResultsView::show_empty() {
   export_table_->setEnabled(!empty);
   if (!session_.loaded()) {
     empty_->set_text("Reading the workspace…", "");
-  } else if (session_.snapshot()->results.empty()) {
+  } else if (session_.report()->rows.empty()) {
     empty_->set_text("No results yet", "A model's scores appear here as soon as it has answered a dataset.");
   } else {
-    empty_->set_text("No scores to show",
-                     "Choose another run, or show archived runs. Answers to questions without labels are in Compare.");
+    empty_->set_text("No scores to show", "Choose another run, or show archived runs.");
   }
 }
 
@@ -191,11 +208,12 @@ void ResultsView::follow_selection() {
   const std::vector<int> rows = table_->chosen_rows();
   std::set<RunId> runs;
   for (const int row : rows) runs.insert(model_->scores(row).run);
+  runs.erase(0);  // imports have none
   actions_->choose(std::move(runs));
   const ModelScores* one = rows.size() == 1 ? &model_->scores(rows.front()) : nullptr;
   compare_->setEnabled(!rows.empty());
   use_as_reference_->setEnabled(one != nullptr);
-  use_as_reference_->setChecked(one && reference_ == key_of(*one));
+  use_as_reference_->setChecked(one && reference_ == one->id);
   export_model_->setEnabled(one && !one->seeds.empty() && !one->is_ensemble());
   // Beside any other model, the report is of its run's first ensemble.
   const ModelScores* reported = one;
@@ -203,18 +221,23 @@ void ResultsView::follow_selection() {
     if (model_->scores(row).run == one->run) reported = &model_->scores(row);
   }
   ensemble_->show_model(session_.workspace(), reported);
+  std::vector<ScoreLine> lines;
+  lines.reserve(rows.size());
+  for (const int row : rows) lines.push_back(model_->line(row));
+  card_->show_models(model_->report(), lines);
 }
 
 // One model alone is shown with its reference. Of several seeds, the first stands for the model.
 void ResultsView::compare_chosen() {
   const std::vector<int> rows = table_->chosen_rows();
   const ModelScores& first = model_->scores(rows.front());
-  CompareRequest request{.run = first.run, .split = first.split};
+  CompareRequest request{.run = first.run, .split = first.split.name};
   const auto add = [&](const ModelScores& model) {
+    if (model.is_import()) request.models.push_back({0, model.id});
     if (!model.seeds.empty()) request.models.push_back({model.run, model.seeds.front().front().planned->label()});
   };
   const ModelScores& reference = model_->reference_of(rows.front());
-  if (rows.size() == 1 && key_of(reference) != key_of(first)) add(reference);
+  if (rows.size() == 1 && reference.id != first.id) add(reference);
   for (const int row : rows) add(model_->scores(row));
   session_.show_in_compare(request);
 }
@@ -226,10 +249,12 @@ void ResultsView::list_models_to_export(QMenu& menu) {
     const bool one_model =
         std::ranges::all_of(seed, [&](const Result& result) { return result.training == seed.front().training; });
     for (const Result& result : seed | std::views::take(one_model ? 1 : seed.size())) {
-      const QString name = qs(result.planned->label() + (one_model ? "" : " for " + result.data->dataset));
+      const QString name = qs(model_->report()->names.label(result.run, *result.planned) +
+                              (one_model ? "" : " for " + result.data->dataset));
       const auto copy = [this, result](const Path& folder) {
         session_.notify("Copying the model…");
-        session_.change([workspace = session_.workspace(), result, folder] { export_model(workspace, result, folder); },
+        session_.change([workspace = session_.workspace(), report = session_.report(), result,
+                         folder] { export_with_card(workspace, *report, result, folder); },
                         [&session = session_, folder] { session.notify(qs("Saved the model in " + folder.string())); });
       };
       menu.addAction(plain_caption(name) + "…", this, [this, name, copy] {
@@ -246,22 +271,11 @@ void ResultsView::choose_export() {
 }
 
 void ResultsView::export_table(const Path& file) {
-  struct Entry {
-    ModelScores scores;
-    ModelScores reference;
-    ScoreLine line;
-  };
-  std::vector<Entry> entries;
-  for (const int row : table_->rows())
-    entries.push_back({model_->scores(row), model_->reference_of(row), model_->line(row)});
-  const auto write = [workspace = session_.workspace(), entries = std::move(entries), file] {
-    std::vector<ScoreLine> lines;
-    for (const Entry& entry : entries) {
-      ScoreLine& line = lines.emplace_back(entry.line);
-      line.scores = &entry.scores;
-      if (line.reference.empty() || line.difference) continue;
-      line.difference = difference_from(workspace, entry.reference, entry.scores);
-    }
+  std::vector<ScoreLine> shown;
+  for (const int row : table_->rows()) shown.push_back(model_->line(row));
+  const auto write = [workspace = session_.workspace(), report = model_->report(), shown, file] {
+    std::vector<ScoreLine> lines = shown;
+    work_out_differences(workspace, lines);
     write_table(file, lowercase(file.extension().string()) == ".csv" ? data_table(lines) : reading_table(lines));
   };
   session_.notify("Exporting the table…");

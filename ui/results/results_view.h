@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <optional>
 
 #include "ui/results/results_model.h"
 
@@ -15,6 +14,7 @@ namespace outspan {
 
 class EmptyState;
 class EnsembleCard;
+class ModelCardPane;
 class ResultsTable;
 class RunActions;
 
@@ -33,6 +33,7 @@ class ResultsView : public QWidget {
   QLayout* make_actions();
   void show_results();
   void list_runs();
+  std::vector<ScoreLine> chosen_lines(const Report& report);
   void show_empty();
   void follow_selection();
   void compare_chosen();
@@ -46,6 +47,7 @@ class ResultsView : public QWidget {
   QComboBox* run_;
   QCheckBox* archived_;
   QLabel* footnotes_;
+  ModelCardPane* card_;
   EnsembleCard* ensemble_;
   EmptyState* empty_;
   QStackedLayout* pages_;
@@ -53,7 +55,7 @@ class ResultsView : public QWidget {
   QAction* use_as_reference_;
   QAction* export_model_;
   QAction* export_table_;
-  std::optional<ModelKey> reference_;
+  std::string reference_;  // a ModelScores::id; empty while each run has its own
   Background exporting_;
 };
 

@@ -55,7 +55,7 @@ RunActions::RunActions(Session& session, QWidget* owner)
       session_(session),
       measuring_(owner),
       weighing_(owner) {
-  connect(&session, &Session::runs_changed, this, &RunActions::update_actions);
+  connect(&session, &Session::runs_changed, this, &RunActions::follow_runs);
   connect(&session, &Session::results_changed, this, &RunActions::measure_disk);
   update_actions();
 }
@@ -108,7 +108,17 @@ void RunActions::update_actions() {
   remove->setEnabled(writable && std::ranges::none_of(runs, &Run::alive));
 }
 
+// Checkpoints come and go as a run works, and one is written as it stops.
+void RunActions::follow_runs() {
+  update_actions();
+  std::vector<RunState> states;
+  for (const Run* run : chosen_runs()) states.push_back(run->state);
+  const bool due = std::ranges::any_of(chosen_runs(), &Run::alive) && since_measured_.seconds() > 5;
+  if (std::exchange(measured_states_, states) != states || due) measure_disk();
+}
+
 void RunActions::measure_disk() {
+  since_measured_ = {};
   if (chosen_.empty()) return measuring_.cancel();
   measuring_.run(
       [in = session_.workspace(), now = session_.snapshot(), runs = chosen_] { return disk_use(in, *now, runs); },

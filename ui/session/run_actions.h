@@ -3,6 +3,7 @@
 #include <QObject>
 #include <set>
 
+#include "core/base/clock.h"
 #include "core/store/runs/runs.h"
 #include "ui/common/background.h"
 
@@ -42,11 +43,14 @@ class RunActions : public QObject {
   std::vector<const Run*> chosen_runs() const;
   void change_each(const std::function<void(const Workspace&, RunId)>& change);
   void update_actions();
+  void follow_runs();
   void measure_disk();
   void ask_to_delete();
 
   Session& session_;
   std::set<RunId> chosen_;
+  std::vector<RunState> measured_states_;
+  Stopwatch since_measured_;
   Background measuring_;
   Background weighing_;
 };

@@ -5,7 +5,6 @@
 #include <QThreadPool>
 #include <QTimer>
 #include <algorithm>
-#include <span>
 
 #include "core/base/clock.h"
 #include "core/store/runs/monitor.h"
@@ -39,25 +38,29 @@ void run_in(QThreadPool& pool, QObject* owner, std::function<void()> work, std::
   });
 }
 
-// So that a baseline is A whichever view opens first. In a large workspace, older runs get theirs when they are shown.
-void mark_in_plan_order(const Snapshot& snapshot, ModelMarks& marks) {
-  constexpr std::ptrdiff_t latest = 20;
-  for (const Run& run : std::span(snapshot.runs).last(std::min(latest, std::ssize(snapshot.runs)))) {
-    for (const PlannedResult& result : run.plan->results) marks.of(result.model);
-  }
-}
+// Follows a workspace, off the window's thread.
+struct Follower {
+  explicit Follower(const Workspace& workspace) : monitor(workspace), writer(workspace) {}
 
-Json json_setting(const Workspace& workspace, const std::string& key, const Json& otherwise) {
-  const std::string text = workspace.setting(key);
-  return text.empty() ? otherwise : parse_json(text, key);
-}
+  void refresh() {
+    std::shared_ptr<const Snapshot> next = monitor.refresh();
+    if (next->results_version != snapshot->results_version)
+      report = std::make_shared<const Report>(writer.write(*next));
+    snapshot = std::move(next);
+  }
+
+  Monitor monitor;
+  ReportWriter writer;
+  std::shared_ptr<const Snapshot> snapshot = std::make_shared<const Snapshot>();
+  std::shared_ptr<const Report> report = std::make_shared<const Report>();
+};
 
 }  // namespace
 
 // Takes snapshots, one at a time, and sees to it that queued runs have a worker.
 class Session::Poller {
  public:
-  explicit Poller(Session& session) : session_(session), monitor_(std::make_shared<Monitor>(session.workspace())) {
+  explicit Poller(Session& session) : session_(session), follower_(std::make_shared<Follower>(session.workspace())) {
     timer_.setSingleShot(true);
     timer_.callOnTimeout([this] { poll(); });
     poll();
@@ -75,17 +78,16 @@ class Session::Poller {
     static QThreadPool& pool = new_pool(4);
     timer_.stop();
     polling_ = true;
-    const auto taken = std::make_shared<std::shared_ptr<const Snapshot>>();
-    const auto finish = [this, taken, served = std::exchange(waiting_, {})](const QString& failure) {
-      const QString problem = failure.isEmpty() ? qs((*taken)->problem) : failure;
+    const auto finish = [this, served = std::exchange(waiting_, {})](const QString& failure) {
+      const QString problem = failure.isEmpty() ? qs(follower_->snapshot->problem) : failure;
       if (std::exchange(problem_, problem) != problem && !problem.isEmpty()) session_.report_error(problem);
-      session_.accept(*taken ? *taken : session_.snapshot());
+      session_.accept(follower_->snapshot, follower_->report);
       for (const auto& done : served) done();
       attend_queue();
       polling_ = false;
       waiting_.empty() ? timer_.start(400) : poll();
     };
-    run_in(pool, &timer_, [monitor = monitor_, taken] { *taken = monitor->refresh(); }, finish);
+    run_in(pool, &timer_, [follower = follower_] { follower->refresh(); }, finish);
   }
 
   // A worker that was killed, or a machine that was restarted, leaves the rest of the queue waiting.
@@ -107,7 +109,7 @@ class Session::Poller {
   }
 
   Session& session_;
-  std::shared_ptr<Monitor> monitor_;
+  std::shared_ptr<Follower> follower_;
   QTimer timer_;
   bool polling_ = false;
   std::vector<std::function<void()>> waiting_;
@@ -120,12 +122,13 @@ Session::Session(Workspace workspace, QObject* parent)
     : QObject(parent),
       workspace_(std::move(workspace)),
       snapshot_(std::make_shared<const Snapshot>()),
-      marks_(json_setting(workspace_, "marks", Json::array()).get<Names>(),
+      marks_(stored_model_order(workspace_),
              [this](const Names& order) {
-               change([workspace = workspace_, order] { workspace.set_setting("marks", Json(order).dump()); });
+               change([workspace = workspace_, order] { store_model_order(workspace, order); });
              }),
       poller_(std::make_unique<Poller>(*this)) {
-  const Json groups = json_setting(workspace_, "data", Json::object());
+  const std::string stored = workspace_.setting("data");
+  const Json groups = stored.empty() ? Json::object() : parse_json(stored, "data");
   for (const auto& [group, paths] : groups.items()) {
     for (const std::string& path : paths.get<Names>()) data_[group].push_back(workspace_.folder() / path);
   }
@@ -133,10 +136,11 @@ Session::Session(Workspace workspace, QObject* parent)
 
 Session::~Session() = default;
 
-void Session::accept(std::shared_ptr<const Snapshot> snapshot) {
+void Session::accept(std::shared_ptr<const Snapshot> snapshot, std::shared_ptr<const Report> report) {
   const bool first = !std::exchange(loaded_, true);
   const auto before = std::exchange(snapshot_, std::move(snapshot));
-  if (before->results_version != snapshot_->results_version) mark_in_plan_order(*snapshot_, marks_);
+  if (report != report_) marks_.adopt(report->names.order, report->names.first_seeds);
+  report_ = std::move(report);
   if (first || before->runs_version != snapshot_->runs_version) Q_EMIT runs_changed();
   if (first || before->results_version != snapshot_->results_version) Q_EMIT results_changed();
   if (first || before->curves_version != snapshot_->curves_version) Q_EMIT curves_changed();

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/store/runs/runs.h"
+#include "core/report/report.h"
 #include "ui/common/theme/marks.h"
 
 class QThreadPool;
@@ -36,7 +36,7 @@ struct CompareRequest {
   };
   struct Model {
     RunId run = 0;
-    std::string label;  // PlannedResult::label()
+    std::string label;  // PlannedResult::label(); with run 0, an import's id
   };
 
   RunId run = 0;
@@ -69,6 +69,8 @@ class Session : public QObject {
   // Never null. It is empty until loaded(), and then renewed about twice a second.
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
   bool loaded() const { return loaded_; }
+  // Never null. The names, scores and warnings of the snapshot's models; it is renewed before results_changed().
+  const std::shared_ptr<const Report>& report() const { return report_; }
   // Renews the snapshot without waiting for the next turn, and then calls `done`.
   void refresh(std::function<void()> done = {});
 
@@ -79,8 +81,10 @@ class Session : public QObject {
   // Whether it is loading or changing, or any Background is busy. Screenshots and tests wait for this to end.
   bool busy() const;
 
-  // The workspace's colours and letters for models.
+  // The workspace's colours and letters for models, by the names that report() gives them.
   ModelMarks& marks() { return marks_; }
+  // Of a model as its run's experiment calls it.
+  ModelMark mark(RunId run, const std::string& model) { return marks_.of(report_->names.name(run, model)); }
 
   // Adds the experiment, starts it and shows it in Queue, all in the background. A failure is reported.
   void launch(const ExperimentFile& experiment, const Placement& placement = {});
@@ -122,11 +126,12 @@ class Session : public QObject {
  private:
   class Poller;
 
-  void accept(std::shared_ptr<const Snapshot> snapshot);
+  void accept(std::shared_ptr<const Snapshot> snapshot, std::shared_ptr<const Report> report);
   void change_in(QThreadPool& pool, std::function<void()> work, std::function<void()> done);
 
   Workspace workspace_;
   std::shared_ptr<const Snapshot> snapshot_;
+  std::shared_ptr<const Report> report_ = std::make_shared<const Report>();
   bool loaded_ = false;
   int pending_ = 0;
   DataGroups data_;

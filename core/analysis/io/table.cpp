@@ -1,27 +1,23 @@
 #include "core/analysis/io/table.h"
 
 #include <algorithm>
-#include <map>
 
 #include "core/data/formats/csv.h"
-#include "core/text/offsets.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
 namespace {
 
-using Escape = std::string (*)(std::string_view);
-
 Names titles_of(const TextTable& table) {
   Names titles;
-  for (const TextTable::Column& column : table.columns) titles.push_back(column.title);
+  for (const TextTable::Column& column : table.columns) titles.push_back(column.heading());
   return titles;
 }
 
-std::string joined(const Names& cells, Escape escape, std::string_view separator) {
-  std::string line;
-  for (std::size_t i = 0; i < cells.size(); ++i) line += strf("{}{}", i > 0 ? separator : "", escape(cells[i]));
-  return line;
+std::string markdown_row(const Names& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) line += " " + cell + " |";
+  return line + "\n";
 }
 
 std::string guarded(const std::string& cell) {
@@ -29,6 +25,8 @@ std::string guarded(const std::string& cell) {
   const bool formula = !text.empty() && std::string_view("=+-@").find(text.front()) != std::string_view::npos;
   return formula || cell.starts_with('\t') || cell.starts_with('\r') ? "'" + cell : cell;
 }
+
+}  // namespace
 
 std::string markdown_text(std::string_view text) {
   std::string escaped;
@@ -40,44 +38,21 @@ std::string markdown_text(std::string_view text) {
   return escaped;
 }
 
-std::string latex_text(std::string_view text) {
-  // Brackets and a star would be read as arguments of the \\ before them.
-  static const std::map<char32_t, std::string_view> special = {{U'\\', R"(\textbackslash{})"},
-                                                               {U'~', R"(\textasciitilde{})"},
-                                                               {U'^', R"(\textasciicircum{})"},
-                                                               {U'<', R"(\textless{})"},
-                                                               {U'>', R"(\textgreater{})"},
-                                                               {U'|', R"(\textbar{})"},
-                                                               {U'`', R"(\textasciigrave{})"},
-                                                               {U'&', R"(\&)"},
-                                                               {U'%', R"(\%)"},
-                                                               {U'$', R"(\$)"},
-                                                               {U'#', R"(\#)"},
-                                                               {U'_', R"(\_)"},
-                                                               {U'{', R"(\{)"},
-                                                               {U'}', R"(\})"},
-                                                               {U'[', "{[}"},
-                                                               {U']', "{]}"},
-                                                               {U'*', "{*}"},
-                                                               {U'"', "''"},
-                                                               {U'±', R"($\pm$)"},
-                                                               {U'…', R"(\ldots{})"},
-                                                               {U'−', "$-$"},
-                                                               {U'†', R"(\dag{})"}};
-  std::string escaped;
-  for (std::size_t at = 0; at < text.size();) {
-    const char32_t character = next_character(text, at);
-    if (const auto found = special.find(character); found != special.end()) {
-      escaped += found->second;
-    } else {
-      if (character == U'-' && escaped.ends_with('-')) escaped += "{}";  // or the two become a dash
-      append_character(escaped, character < U' ' || is_space(character) ? U' ' : character);
+Names marked_up_row(const TextTable& table, std::size_t row, std::string (*escape)(std::string_view),
+                    std::string_view open, std::string_view close) {
+  Names cells;
+  for (const std::string_view cell : table.rows[row]) {
+    const auto bold = table.bold.find({row, cells.size()});
+    if (bold == table.bold.end() || bold->second.size() == 0) {
+      cells.push_back(escape(cell));
+      continue;
     }
+    const Span part = bold->second;
+    cells.push_back(strf("{}{}{}{}{}", escape(cell.substr(0, part.begin)), open, escape(part.of(cell)), close,
+                         escape(cell.substr(part.end))));
   }
-  return escaped;
+  return cells;
 }
-
-}  // namespace
 
 std::string to_csv(const TextTable& table) {
   Names titles = titles_of(table);
@@ -94,31 +69,16 @@ std::string to_csv(const TextTable& table) {
 
 std::string to_markdown(const TextTable& table) {
   std::string text = table.caption.empty() ? "" : strf("Table: {}\n\n", markdown_text(table.caption));
-  text += strf("| {} |\n|", joined(titles_of(table), markdown_text, " | "));
+  Names titles = titles_of(table);
+  std::ranges::transform(titles, titles.begin(), markdown_text);
+  text += markdown_row(titles) + "|";
   for (const TextTable::Column& column : table.columns) text += column.numeric ? "--:|" : "---|";
   text += '\n';
-  for (const Names& row : table.rows) text += strf("| {} |\n", joined(row, markdown_text, " | "));
-  return text;
-}
-
-std::string to_latex(const TextTable& table) {
-  constexpr std::size_t longest_unwrapped = 40;
-  std::string layout;
-  for (std::size_t i = 0; i < table.columns.size(); ++i) {
-    const auto is_long = [&](const Names& row) { return count_code_points(row.at(i)) > longest_unwrapped; };
-    layout += table.columns[i].numeric ? 'r' : std::ranges::any_of(table.rows, is_long) ? 'X' : 'l';
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    text += markdown_row(marked_up_row(table, row, markdown_text, "**", "**"));
   }
-  const bool wraps = layout.find('X') != std::string::npos;
-  const std::string environment = wraps ? "tabularx" : "tabular";
-
-  std::string text = strf("% Needs \\usepackage{{booktabs{}}}\n", wraps ? ",tabularx" : "");
-  text += "\\begin{table}\n\\centering\n\\small\n";
-  text += strf("\\begin{{{}}}{}{{{}}}\n", environment, wraps ? "{\\linewidth}" : "", layout);
-  text += strf("\\toprule\n{} \\\\\n\\midrule\n", joined(titles_of(table), latex_text, " & "));
-  for (const Names& row : table.rows) text += joined(row, latex_text, " & ") + " \\\\\n";
-  text += strf("\\bottomrule\n\\end{{{}}}\n", environment);
-  if (!table.caption.empty()) text += strf("\\caption{{{}}}\n", latex_text(table.caption));
-  return text + "\\end{table}\n";
+  for (const std::string& note : table.notes) text += strf("\n{}\n", markdown_text(note));
+  return text;
 }
 
 void write_table(const Path& file, const TextTable& table) {

@@ -28,6 +28,9 @@ struct Split {
   std::string name;  // unique in the catalogue
   std::vector<QuestionSet> sets;
   bool operator==(const Split&) const = default;
+
+  // Whatever they are called, and in any order.
+  bool same_questions(const Split& other) const;
 };
 
 // One model's answers to one QuestionSet.
@@ -44,7 +47,7 @@ struct StoredModel {
   enum class Source { result, trial, import };
 
   std::string id;    // lasts as long as the workspace; becomes ComparedModel::id
-  std::string name;  // unique among models that share questions: "tuned (seed 2)", "baseline (run 3)"
+  std::string name;  // "tuned (seed 2)"; list_models() in core/report tells apart those that are named alike
   Source source = Source::result;
   RunId run = 0;                                       // 0 for an import
   std::map<std::string, StoredAnswers> answers;        // by QuestionSet::id
@@ -55,6 +58,11 @@ struct StoredModel {
   bool answered(const Split& split) const;
 };
 
+// The StoredModel::id of a run's model.
+inline std::string result_model_id(RunId run, const std::string& label) {
+  return strf("run/{}/{}", run, label);
+}
+
 struct Catalogue {
   std::vector<Split> splits;        // those that have answers first
   std::vector<StoredModel> models;  // results of runs that are not archived, then imports
@@ -63,7 +71,8 @@ struct Catalogue {
 
   // These give null if there is none.
   const StoredModel* find_model(const std::string& id) const;
-  const StoredModel* find_result(RunId run, const std::string& label) const;  // PlannedResult::label()
+  // By PlannedResult::label(), or with run 0 by an import's id.
+  const StoredModel* find_result(RunId run, const std::string& label) const;
   const Split* find_split(const std::string& name) const;
 };
 

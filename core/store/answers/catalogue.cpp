@@ -8,12 +8,6 @@
 namespace outspan {
 namespace {
 
-std::multiset<std::string> ids_of(const Split& split) {
-  std::multiset<std::string> ids;
-  for (const QuestionSet& set : split.sets) ids.insert(set.id);
-  return ids;
-}
-
 bool share_questions(const StoredModel& a, const StoredModel& b) {
   return std::ranges::any_of(a.answers, [&](const auto& entry) { return b.answers.contains(entry.first); });
 }
@@ -41,8 +35,7 @@ class Cataloguer {
       auto model = std::ranges::find(models, label, &StoredModel::name);
       if (model == models.end()) {
         model = models.insert(
-            model,
-            {.id = strf("run/{}/{}", run.id, label), .name = label, .run = run.id, .results = {{run.id, label}}});
+            model, {.id = result_model_id(run.id, label), .name = label, .run = run.id, .results = {{run.id, label}}});
       }
       model->answers[set->id] = {result.predictions_file(workspace_), result.score.decoder, result.planned->answers,
                                  result.data->id, result.planned->members.empty() ? result.planned->trials : Names{}};
@@ -102,28 +95,19 @@ class Cataloguer {
   }
 
   void add_split(Split split) {
-    if (std::ranges::count(catalogue_.splits, ids_of(split), ids_of) > 0) return;
+    if (std::ranges::any_of(catalogue_.splits, [&](const Split& other) { return other.same_questions(split); })) return;
     const std::string wanted = split.name;
     for (int number = 2; catalogue_.find_split(split.name); ++number) split.name = strf("{} ({})", wanted, number);
     catalogue_.splits.push_back(std::move(split));
   }
 
   void add_model(StoredModel model) {
-    const std::string wanted = model.name;
     for (StoredModel& earlier : catalogue_.models) {
-      if (earlier.results.empty() || earlier.results.front().second != wanted || !same_answers(earlier, model))
-        continue;
+      if (model.results.empty() || earlier.name != model.name || !same_answers(earlier, model)) continue;
       earlier.answers.merge(model.answers);
-      earlier.results.emplace_back(model.run, wanted);
+      earlier.results.push_back(model.results.front());
       return;
     }
-    const auto clashes = [&](const StoredModel& other) {
-      return other.name == model.name && share_questions(other, model);
-    };
-    if (model.run != 0 && std::ranges::any_of(catalogue_.models, clashes))
-      model.name = strf("{} (run {})", wanted, model.run);
-    for (int number = 2; std::ranges::any_of(catalogue_.models, clashes); ++number)
-      model.name = strf("{} ({})", wanted, number);
     catalogue_.models.push_back(std::move(model));
   }
 
@@ -135,6 +119,10 @@ class Cataloguer {
 
 }  // namespace
 
+bool Split::same_questions(const Split& other) const {
+  return std::ranges::is_permutation(sets, other.sets, {}, &QuestionSet::id, &QuestionSet::id);
+}
+
 bool StoredModel::answered(const Split& split) const {
   return std::ranges::any_of(split.sets, [&](const QuestionSet& set) { return answers.contains(set.id); });
 }
@@ -145,6 +133,7 @@ const StoredModel* Catalogue::find_model(const std::string& id) const {
 }
 
 const StoredModel* Catalogue::find_result(RunId run, const std::string& label) const {
+  if (run == 0) return find_model(label);
   for (const StoredModel& model : models) {
     if (std::ranges::count(model.results, std::pair(run, label)) > 0) return &model;
   }

@@ -4,6 +4,7 @@
 #include <SQLiteCpp/VariadicBind.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/analysis/io/prediction_file.h"
@@ -86,6 +87,13 @@ void lay_out_summary(auto& io, auto& set) {
   io.value(set.labelled);
 }
 
+void lay_out_keys(auto& io, auto& keys) {
+  io.array(keys.passages);
+  io.array(keys.questions);
+  io.value(keys.count);
+  io.value(keys.digest);
+}
+
 void lay_out_judgements(auto& io, auto& judgements, const Dataset& dataset) {
   io.array(judgements.answers);
   io.array(judgements.texts);
@@ -98,12 +106,32 @@ void lay_out_judgements(auto& io, auto& judgements, const Dataset& dataset) {
   }
 }
 
+std::vector<std::uint64_t> keys_of_passages(const Dataset& dataset) {
+  std::vector<std::uint64_t> keys;
+  keys.reserve(dataset.passages.size());
+  for (const Passage& passage : dataset.passages) keys.push_back(text_key(passage.text));
+  return keys;
+}
+
 }  // namespace
 
+QuestionKeys question_keys(const Dataset& dataset) {
+  const std::vector<std::uint64_t> passage_keys = keys_of_passages(dataset);
+  QuestionKeys keys{.count = std::ssize(dataset.questions)};
+  for (const Question& question : dataset.questions) {
+    const std::uint64_t passage = keys.passages.emplace_back(passage_keys[question.passage]);
+    const std::uint64_t asked = keys.questions.emplace_back(text_key(strf("{} {}", passage, question.text)));
+    keys.digest += text_key(strf("{} {}", asked, question.id));
+  }
+  for (std::vector<std::uint64_t>* list : {&keys.passages, &keys.questions}) {
+    std::ranges::sort(*list);
+    list->erase(std::ranges::unique(*list).begin(), list->end());
+  }
+  return keys;
+}
+
 std::string question_set_id(const Dataset& dataset) {
-  std::vector<std::uint64_t> passage_keys;
-  passage_keys.reserve(dataset.passages.size());
-  for (const Passage& passage : dataset.passages) passage_keys.push_back(text_key(passage.text));
+  const std::vector<std::uint64_t> passage_keys = keys_of_passages(dataset);
   Hasher hasher;
   for (const Question& question : dataset.questions) {
     hasher.add(strf("\n{} {} {} {}", text_key(question.id), text_key(question.text), passage_keys[question.passage],
@@ -145,6 +173,17 @@ Dataset AnswerIndex::dataset(const QuestionSet& set) {
   }
   dataset.name = set.dataset;
   return dataset;
+}
+
+QuestionKeys AnswerIndex::keys(const Path& file) {
+  QuestionKeys keys;
+  const Entry stored = entry("keys", file);
+  if (get(stored, [&](Unpacker& io) { lay_out_keys(io, keys); })) return keys;
+  keys = question_keys(read_dataset(file));
+  Packer packer;
+  lay_out_keys(packer, keys);
+  put(stored, packer.bytes);
+  return keys;
 }
 
 Judgements AnswerIndex::judgements(const Path& file, const QuestionSet& set, const Dataset& dataset) {

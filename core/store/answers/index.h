@@ -15,6 +15,16 @@ namespace outspan {
 // Equal for datasets with the same questions, passages and labels, whatever they are called.
 std::string question_set_id(const Dataset& dataset);
 
+// Hashes that are enough to tell whether two datasets have anything in common.
+struct QuestionKeys {
+  std::vector<std::uint64_t> passages;   // sorted, and each once
+  std::vector<std::uint64_t> questions;  // likewise; of a question's text and passage
+  std::int64_t count = 0;                // of questions, repeated ones included
+  std::uint64_t digest = 0;  // with their ids too. It is a sum, so order and division into files are nothing
+};
+
+QuestionKeys question_keys(const Dataset& dataset);
+
 // Reads a workspace's data and predictions files through answers-index.db, which holds them parsed and scored.
 // It is apart from outspan.db so that its long writes never hold up a note. Without it everything works, only slower,
 // so its failures are not errors. One thread at a time may use an object.
@@ -25,6 +35,7 @@ class AnswerIndex {
 
   QuestionSet describe(const Path& file, const std::string& name);
   Dataset dataset(const QuestionSet& set);
+  QuestionKeys keys(const Path& file);
   Judgements judgements(const Path& file, const QuestionSet& set, const Dataset& dataset);
 
  private:

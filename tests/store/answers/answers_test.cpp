@@ -102,8 +102,8 @@ class AnswersTest : public QObject {
     write_made_up_run(workspace.folder(), 2, {"two"}, {{"baseline", {0, 20}}});
     write_squad(folder / "copy/renamed.json", made_up_dataset(0));
     store_import(workspace, prepare_import({folder.write("theirs.json", R"({"a0": "gold"})")}, {folder / "copy"}));
-    QCOMPARE(summary_of(workspace), "baseline 30 gold; baseline (run 2) 50 lead; theirs 2.5 gold; ");
-    QCOMPARE(catalogue_of(workspace).find_result(2, "baseline")->name, "baseline (run 2)");
+    QCOMPARE(summary_of(workspace), "baseline 30 gold; baseline (2) 50 lead; theirs 2.5 gold; ");
+    QCOMPARE(catalogue_of(workspace).find_result(2, "baseline")->id, "run/2/baseline");
     VERIFY_CONTAINS(error_of([&] { prepare_import({folder.write("x.json", R"({"z": "gold"})")}, {folder / "copy"}); }),
                     "None of the ids in x, such as 'z'");
   }

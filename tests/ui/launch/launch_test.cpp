@@ -222,14 +222,15 @@ class LaunchTest : public QObject {
   }
 
   void ratesFromCurvesGoIntoOneClone() {
+    const QString swept = "/models/2/stages/0";
     Launch launch;
     const RunId run = add_run(launch.session.workspace(), open_experiment("quick-study"), {});
     launch.session.use_rate_in_launch({run, "augmented", 0, "facts", 1e-4});
     launch.session.use_rate_in_launch({run, "augmented", 0, "plots", 3e-7});
     QVERIFY(launch.summary().contains("steps"));
-    QCOMPARE(launch.find<QLineEdit>(stage + "/lr/facts").text(), "1e-4");
-    QCOMPARE(launch.find<QLineEdit>(stage + "/lr/plots").text(), "3e-7");
-    QVERIFY(launch.at(stage + "/lr/*") == open_experiment("quick-study").document["models"][1]["stages"][0]["lr"]);
+    QCOMPARE(launch.find<QLineEdit>(swept + "/lr/facts").text(), "1e-4");
+    QCOMPARE(launch.find<QLineEdit>(swept + "/lr/plots").text(), "3e-7");
+    QVERIFY(launch.at(swept + "/lr/*") == open_experiment("quick-study").document["models"][2]["stages"][0]["lr"]);
   }
 
   void copiedCommandSurvivesAShell() {

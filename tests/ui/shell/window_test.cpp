@@ -11,7 +11,9 @@
 #include <clocale>
 
 #include "core/base/install.h"
+#include "core/store/answers/imports.h"
 #include "core/store/runs/curves.h"
+#include "core/store/runs/disk.h"
 #include "core/store/runs/queue.h"
 #include "tests/support/hardships.h"
 #include "tests/support/made_up_runs.h"
@@ -106,7 +108,7 @@ class WindowTest : public QObject {
     window.launch(4);
     WAIT_UNTIL(window.state() == "Done");
     WAIT_UNTIL(window.findChild<QPlainTextEdit*>()->toPlainText().endsWith("Done."));
-    WAIT_UNTIL(other.cell(View::results, 1, 0) == "tuned");
+    WAIT_UNTIL(other.cell(View::results, 1, 0) == "tuned §");
     WAIT_UNTIL(workers_on(folder.path()).empty());
   }
 
@@ -227,6 +229,78 @@ class WindowTest : public QObject {
     QCOMPARE(Session(session.workspace()).marks().of("tuned").letter(), "B");
   }
 
+  void modelHasOneNameAndLetterInResultsAndCompare() {
+    const TempDir folder;
+    for (const int run : {1, 2}) write_made_up_study(folder.path(), run);
+    Sitting window(folder.path());
+    WAIT_UNTIL(window.cell(View::results, 0, 0) == "baseline (run 2)");
+    Session& session = window.session();
+    const Catalogue catalogue = list_models(session.workspace(), *session.snapshot());
+    QCOMPARE(catalogue.find_result(2, "baseline")->name, "baseline (run 2)");
+    for (const ModelScores& row : session.report()->rows) {
+      QCOMPARE(session.mark(row.run, row.model).letter(), qs(row.letter));
+      QCOMPARE(session.marks().of(catalogue.find_model(row.answers.front().id)->name).letter(), qs(row.letter));
+    }
+    QCOMPARE(session.mark(2, "tuned").letter(), "E");
+  }
+
+  void chosenModelShowsItsCardAndTwoShowWhatDiffers() {
+    const TempDir folder;
+    const Path file = folder.write("study.json", tiny_study(4).dump());
+    QCOMPARE(run_outspan({"run", file, "--workspace", folder / "w"}).status, 0);
+    Sitting window(folder / "w");
+    WAIT_UNTIL(window.says(qs(tiny_model())));
+    window.table(View::results).selectRow(1);
+    WAIT_UNTIL(window.says("lr 0.001, update 4") && window.says("val/questions"));
+    QVERIFY(window.says("Scored on its own training data") && window.says("baseline had no fine-tuning"));
+    window.table(View::results).selectAll();
+    WAIT_UNTIL(window.says("What differs between baseline and tuned") && !window.says(qs(tiny_model())));
+    for (const View view : {View::compare, View::analyse}) {
+      window.show_view(view);
+      WAIT_UNTIL(window.says("baseline (no fine-tuning); against tuned."));
+    }
+  }
+
+  void importedModelHasARowThatOpensInCompare() {
+    const TempDir folder;
+    write_made_up_study(folder / "w", 1);
+    for (const int which : {0, 1}) write_squad(folder / strf("data/{}.json", which), made_up_dataset(which));
+    const Path answers = folder.write("theirs.json", R"({"a0": "gold"})");
+    const Names ids = store_import(Workspace::open(folder / "w"), prepare_import({answers}, {folder / "data"}));
+    Sitting window(folder / "w");
+    WAIT_UNTIL(window.cell(View::results, 3, 0) == "theirs §");
+    QCOMPARE(window.cell(View::results, 3, 1), "10.00§");
+    window.table(View::results).selectRow(3);
+    WAIT_UNTIL(window.says("It answered only 1 of the 10 questions of a."));
+    QVERIFY(!window.action(View::results, "delete").isEnabled());
+    Q_EMIT window.table(View::results).activated({});
+    WAIT_UNTIL(window.session().workspace().setting("compare.models") == ids.front());
+  }
+
+  void runsTimeIsHowLongItWasWorkedOn() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1, {"study"}, /*updates=*/160);
+    folder.write("runs/1/log",
+                 "2025-01-10 09:00:00  Running study\n2025-01-10 09:00:10  [1/2] Killed during this\n"
+                 "2025-01-10 10:00:00  Running study\n2025-01-10 10:00:20  Stopped.\n"
+                 "2025-01-10 23:59:58  Job 7: Train\n2025-01-11 00:00:10  Done.\n");
+    Sitting window(folder.path());
+    WAIT_UNTIL(window.state() == "Done" && !window.busy());
+    QCOMPARE(window.cell(View::queue, 0, JobModel::time), "42 s");
+  }
+
+  void sizeOnDiskFollowsARunThatStops() {
+    const WorkFolder folder;
+    Sitting window(folder.path());
+    window.launch(endless);
+    WAIT_UNTIL(window.updates() > 0 && window.says("on disk"));
+    write_file(folder / "runs/1/checkpoint", std::string(50'000'000, 'x'));
+    window.action(View::queue, "stop").trigger();
+    WAIT_UNTIL(window.state() == "Stopped" && !window.busy());
+    const DiskUse use = disk_use(window.session().workspace(), *window.session().snapshot(), {1});
+    QVERIFY(use.total > 50'000'000 && window.says(qs(size_text(use.total) + " on disk")));
+  }
+
   void runsAreRenamedArchivedAndDeleted() {
     const TempDir folder;
     for (const int run : {1, 2}) write_made_up_study(folder.path(), run);
@@ -284,7 +358,7 @@ class WindowTest : public QObject {
     window.session().launch(open_experiment(file));
     WAIT_UNTIL(window.state() == "Done");
     const double f1 = run_outspan({"results", "--workspace", plain / "workspace", "--json"}).json()[1]["f1"];
-    QCOMPARE(window.cell(View::results, 1, 2), qs(strf("{:.2f}", f1)));
+    QCOMPARE(window.cell(View::results, 1, 2), qs(strf("{:.2f}§", f1)));
   }
 
   void windowComesBackAsItWasLeft() {

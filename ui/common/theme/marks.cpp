@@ -2,7 +2,9 @@
 
 #include <QPainter>
 #include <algorithm>
+#include <set>
 
+#include "core/base/letters.h"
 #include "ui/common/theme/theme.h"
 #include "ui/common/widgets.h"
 
@@ -13,9 +15,7 @@ QColor ModelMark::color() const {
 }
 
 QString ModelMark::letter() const {
-  QString letters;
-  for (int rest = index; rest >= 0; rest = rest / 26 - 1) letters.prepend(QChar('A' + rest % 26));
-  return letters;
+  return QString::fromStdString(letters_for(index));
 }
 
 void ModelMark::paint(QPainter& painter, const QRectF& area) const {
@@ -41,7 +41,18 @@ QIcon ModelMark::icon() const {
 ModelMarks::ModelMarks(Names order, std::function<void(const Names&)> keep)
     : order_(std::move(order)), keep_(std::move(keep)) {}
 
+void ModelMarks::adopt(const Names& order, std::map<std::string, std::string> stand_ins) {
+  stand_ins_ = std::move(stand_ins);
+  const std::set<std::string> known(order_.begin(), order_.end());
+  const std::size_t before = order_.size();
+  for (const std::string& name : order) {
+    if (!known.contains(name)) order_.push_back(name);
+  }
+  if (order_.size() > before && keep_) keep_(order_);
+}
+
 ModelMark ModelMarks::of(const std::string& model) {
+  if (const auto other = stand_ins_.find(model); other != stand_ins_.end()) return of(other->second);
   const auto index = std::ranges::find(order_, model) - order_.begin();
   if (index == std::ssize(order_)) {
     order_.push_back(model);
@@ -55,6 +66,7 @@ void ModelMarks::rename(const std::string& from, const std::string& to) {
   // A deleted model of the new name leaves a gap, so that no other mark moves.
   std::ranges::replace(order_, to, std::string());
   std::ranges::replace(order_, from, to);
+  while (!order_.empty() && order_.back().empty()) order_.pop_back();
   if (keep_) keep_(order_);
 }
 

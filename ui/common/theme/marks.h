@@ -4,6 +4,7 @@
 #include <QIcon>
 #include <QString>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "core/base/names.h"
@@ -31,11 +32,14 @@ class ModelMarks {
   // `keep` is told the new order whenever it changes, so that it can be stored and passed as `order` next time.
   explicit ModelMarks(Names order = {}, std::function<void(const Names&)> keep = {});
 
+  // Adds those of `order` that are new. A name in `stand_ins` has the mark of the name that it leads to.
+  void adopt(const Names& order, std::map<std::string, std::string> stand_ins);
   ModelMark of(const std::string& model);
   void rename(const std::string& from, const std::string& to);
 
  private:
   Names order_;
+  std::map<std::string, std::string> stand_ins_;
   std::function<void(const Names&)> keep_;
 };
 

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <set>
+
+#include "core/report/score_table.h"
+
+namespace outspan {
+
+Names score_footnotes(std::span<const ScoreLine> lines) {
+  bool seeds = false;
+  bool reported = false;
+  bool warned = false;
+  bool confounded = false;
+  std::set<std::string> scales;
+  std::set<std::string> unlike;
+  std::set<std::string> references;
+  for (const ScoreLine& line : lines) {
+    const ModelScores& row = *line.scores;
+    seeds = seeds || row.planned_seeds > 1;
+    reported = reported || row.selection == Selection::reported;
+    if (row.scale < 1) scales.insert(strf("{:g}", row.scale));
+    unlike.insert(row.unlike_published.begin(), row.unlike_published.end());
+    if (line.compared()) references.insert(line.reference->name);
+    warned = warned || !row.warnings.empty();
+    confounded = confounded || !line.warning().empty();
+  }
+  const auto list = [](const std::set<std::string>& set, const char* last) {
+    return join({set.begin(), set.end()}, last);
+  };
+  Names notes;
+  if (seeds) notes.emplace_back("Mean ± SD over seeds.");
+  if (!references.empty()) {
+    notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
+                         references.size() <= 2 ? list(references, "or") : "the first model of each run"));
+  }
+  if (reported) notes.emplace_back("† Selected on the reported split, so its scores are optimistic.");
+  if (!scales.empty())
+    notes.push_back(strf("‡ Run on part of the training and evaluated data (scale {}).", list(scales, "or")));
+  if (!unlike.empty()) notes.push_back(strf("* Not comparable: ours used {}.", list(unlike, "and")));
+  if (warned) notes.emplace_back("§ Has a warning.");
+  if (confounded) notes.emplace_back("¶ Trained on different data from its reference.");
+  return notes;
+}
+
+Names warning_notes(std::span<const ScoreLine> lines) {
+  Names warnings;
+  std::map<std::string, Names> holders;
+  Names confounded;
+  for (const ScoreLine& line : lines) {
+    for (const std::string& warning : line.scores->warnings_on()) {
+      Names& names = holders[warning];
+      if (names.empty()) warnings.push_back(warning);
+      if (std::ranges::count(names, line.scores->name) == 0) names.push_back(line.scores->name);
+    }
+    const std::string note = "¶ " + line.warning();
+    if (!line.warning().empty() && std::ranges::count(confounded, note) == 0) confounded.push_back(note);
+  }
+  Names notes;
+  for (const std::string& warning : warnings) notes.push_back(strf("§ {}: {}", join(holders[warning], "and"), warning));
+  notes.insert(notes.end(), confounded.begin(), confounded.end());
+  return notes;
+}
+
+}  // namespace outspan

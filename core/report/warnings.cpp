@@ -1,0 +1,78 @@
+#include "core/report/warnings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/experiment/steps/step_folder.h"
+#include "core/report/leaks.h"
+
+namespace outspan {
+namespace {
+
+// Logs hold prose, those of earlier releases too, so a note is known by a phrase.
+struct LastingNote {
+  const char* phrase;
+  const char* warning;
+};
+
+constexpr auto lasting_notes = std::to_array<LastingNote>({
+    {"no question-answering head, so its answers are random",
+     "Its question-answering head is new and untrained, so its answers are random."},
+    {"no question-answering head, so a new one",
+     "Its starting model had no question-answering head, so training began with a new, random one."},
+    {"no masked-LM head, so a new one",
+     "Its starting model had no masked-LM head, so training began with a new, random one."},
+});
+
+void new_heads(ModelScores& row, const Scrutiny& scrutiny) {
+  // A note is logged when a model is loaded, which may have been for another split.
+  std::set<StepId> steps;
+  for (const PlannedResult* result : scrutiny.model.results) steps.insert(result->answers);
+  for (const Result* result : scrutiny.results) {
+    for (const auto& [step, seconds] : result->training) steps.insert(step);
+  }
+  for (const StepId& step : steps) {
+    if (step_state(scrutiny.evidence.workspace.steps(), step) != StepState::done) continue;
+    for (const std::string& note : scrutiny.evidence.opening_notes(step)) {
+      for (const LastingNote& lasting : lasting_notes) {
+        if (note.find(lasting.phrase) != std::string::npos) row.warn({lasting.warning});
+      }
+    }
+  }
+}
+
+void leaks(ModelScores& row, const Scrutiny& scrutiny) {
+  Evidence& evidence = scrutiny.evidence;
+  std::set<std::pair<StepId, std::vector<StepId>>> checked;  // seeds train on the same questions
+  for (const Result* result : scrutiny.results) {
+    const std::vector<StepId> steps = evidence.specs.training_data(result->planned->trials, /*with_labels=*/true);
+    if (steps.empty() || !checked.emplace(result->data->id, steps).second) continue;
+    std::vector<const QuestionKeys*> trained;
+    for (const StepId& step : steps) {
+      if (const QuestionKeys* keys = evidence.keys(step)) trained.push_back(keys);
+    }
+    const QuestionKeys* scored = evidence.keys(result->data->id);
+    if (!scored) continue;
+    const std::string& dataset = result->data->dataset;
+    const Leak leak = leak_into(*scored, trained);
+    if (leak.questions > 0) {
+      row.warn({strf("Scored on its own training data: it was trained on {} of the {} questions of {}.", leak.questions,
+                     scored->questions.size(), dataset),
+                dataset, /*spoils=*/true});
+    } else if (leak.passages > 0) {
+      row.warn({strf("It has seen {} of the {} passages of {} before, with other questions.", leak.passages,
+                     scored->passages.size(), dataset),
+                dataset});
+    }
+  }
+}
+
+constexpr std::array checks{new_heads, leaks};
+
+}  // namespace
+
+void add_warnings(ModelScores& row, const Scrutiny& scrutiny) {
+  for (const auto check : checks) check(row, scrutiny);
+}
+
+}  // namespace outspan
