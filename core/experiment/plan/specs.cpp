@@ -17,7 +17,7 @@ OUTSPAN_RECORD(SplitSpec, data, part, share)
 OUTSPAN_RECORD(AugmentSpec, data, settings, contents)
 OUTSPAN_RECORD(TrainingData, data, copies, originals, replace)
 OUTSPAN_RECORD(Watch, data, selects)
-OUTSPAN_RECORD(TrainSpec, model, data, watch, settings, predict, head_contents)
+OUTSPAN_RECORD(TrainSpec, model, data, watch, settings, predict, head_contents, checkpoint_every)
 OUTSPAN_RECORD(SearchSpec, trials, start)
 OUTSPAN_RECORD(SelectSpec, model, trials, start)
 OUTSPAN_RECORD(PredictSpec, model, data, settings)
@@ -29,11 +29,15 @@ namespace {
 // Raise a kind's version when the same spec would now give another result, so that old folders are not reused.
 constexpr std::array<int, std::variant_size_v<Spec>> versions = {1, 1, 1, 1, 1, 1, 1, 1, 1};
 
-// Where an input lies does not matter, only what it holds.
-void forget_paths(Json& value) {
+constexpr std::size_t id_digits = 16;
+
+// Where an input lies, and how often training is saved, change no result.
+void forget_incidentals(Json& value) {
   if (!value.is_structured()) return;
-  if (value.is_object()) value.erase("path");
-  for (Json& child : value) forget_paths(child);
+  for (const char* key : {"path", "checkpoint_every"}) {
+    if (value.is_object()) value.erase(key);
+  }
+  for (Json& child : value) forget_incidentals(child);
 }
 
 void add(std::vector<StepId>& needs, const std::vector<StepId>& more) {
@@ -51,13 +55,16 @@ Json spec_to_json(const Spec& spec) {
 }
 
 Spec spec_from_json(const Json& json) {
-  return record_at<Spec>(static_cast<std::size_t>(named<StepKind>(json.at("kind").get<std::string>())), json);
+  const auto kind_name = json.at("kind").get<std::string>();
+  const auto kind = named<StepKind>(kind_name);
+  return record_at<Spec>(static_cast<std::size_t>(kind), json);
 }
 
 StepId step_id(const Spec& spec) {
   Json json = spec_to_json(spec);
-  forget_paths(json);
-  return sha256(json.dump(-1, ' ', false, Json::error_handler_t::replace)).substr(0, 16);
+  forget_incidentals(json);
+  const std::string compact = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return sha256(compact).substr(0, id_digits);
 }
 
 std::vector<StepId> needs_of(const Spec& spec) {

@@ -212,6 +212,14 @@ class PlannerTest : public QObject {
                     "more than 20000 steps and trials");
   }
 
+  void checkpointIntervalReachesTheTrainerButNotTheIdentity() {
+    for (const std::string sweep : {R"("lr": 1e-5)", R"("lr": [1e-6, 1e-5, 1e-4], "search": "halving")"}) {
+      Study study;
+      QCOMPARE(ids(study.run(tuned(sweep + R"(, "checkpoint_every": 7)"))), ids(study.plan(tuned(sweep))));
+      QCOMPARE(study.engine.jobs.at(0).checkpoint_every, 7);
+    }
+  }
+
   void editedHeadMeetsNoStaleStep() {
     Study study;
     study.folder.write("head/config.json", "{}");
