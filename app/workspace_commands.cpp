@@ -1,8 +1,10 @@
 #include "app/workspace_commands.h"
 
+#include <algorithm>
 #include <iostream>
 #include <set>
 
+#include "app/terminal.h"
 #include "core/engine/torch_engine.h"
 #include "core/report/score_table.h"
 #include "core/text/offsets.h"
@@ -14,10 +16,11 @@ void print_aligned(TextTable table) {
   Names& titles = *table.rows.emplace(table.rows.begin());
   for (const TextTable::Column& column : table.columns) titles.push_back(column.heading());
   std::vector<std::size_t> widths(table.columns.size());
-  for (const Names& row : table.rows) {
+  for (Names& row : table.rows) {
+    std::ranges::transform(row, row.begin(), printable);
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], count_code_points(row[i]));
   }
-  std::cout << table.caption << '\n';
+  std::cout << printable(table.caption) << '\n';
   for (const Names& row : table.rows) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
@@ -26,7 +29,7 @@ void print_aligned(TextTable table) {
     }
     std::cout << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
   }
-  for (const std::string& note : table.notes) std::cout << note << '\n';
+  for (const std::string& note : table.notes) std::cout << printable(note) << '\n';
 }
 
 }  // namespace

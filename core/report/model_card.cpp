@@ -25,15 +25,17 @@ std::optional<std::string> outcome_of(const Trial& trial, bool name_seed, const 
   return strf("{}{}update {}", whose, settings, choice ? choice->update : end->kept_update);
 }
 
+std::string selection_data(Selection selection) {
+  if (selection == Selection::carved) return "questions held out of its training data";
+  if (selection == Selection::validation) return "a validation group, on which its own scores are optimistic";
+  return "the reported questions, so its scores are optimistic";
+}
+
 std::vector<ModelFact> outcome_facts(const PlannedModel& model, const Path& steps) {
   std::vector<ModelFact> facts;
   Selection selection = Selection::none;
   for (const PlannedResult* result : model.results) selection = std::max(selection, result->selection);
-  if (selection != Selection::none) {
-    const bool carved = selection == Selection::carved;
-    facts.push_back({"Selected on", carved ? "questions held out of its training data"
-                                           : "the reported questions, so its scores are optimistic"});
-  }
+  if (selection != Selection::none) facts.push_back({"Selected on", selection_data(selection)});
   if (!model.results.empty() && !model.results.front()->members.empty()) return facts;
   for (int stage = 0; const std::vector<const Trial*>& trials : model.stages()) {
     const auto other_seed = [&](const Trial* trial) { return trial->settings.seed != trials.front()->settings.seed; };

@@ -33,7 +33,7 @@ ScoreCell model_cell(const ModelScores& row) {
 
 std::string selection_text(Selection selection) {
   if (selection == Selection::none) return "no selection";
-  return selection == Selection::carved ? "carved selection" : "selected on reported";
+  return selection == Selection::reported ? "selected on reported" : name_of(selection) + " selection";
 }
 
 // The numbers behind a cell of a numeric column, each with what its column adds to the title.

@@ -24,10 +24,20 @@ constexpr auto lasting_notes = std::to_array<LastingNote>({
      "Its starting model had no masked-LM head, so training began with a new, random one."},
 });
 
-void new_heads(ModelScores& row, const Scrutiny& scrutiny) {
-  // A note is logged when a model is loaded, which may have been for another split.
+// A note is logged when weights are loaded, which may have been for another split, or as another model's step 0.
+std::set<StepId> answering_steps(const PlannedModel& model, StepSpecs& specs) {
   std::set<StepId> steps;
-  for (const PlannedResult* result : scrutiny.model.results) steps.insert(result->answers);
+  for (const PlannedResult* result : model.results) steps.insert(result->answers);
+  const auto* own = specs.find<PredictSpec>(model.results.front()->answers);
+  for (const PlannedStep& step : model.plan->steps) {
+    const auto* other = own && step.kind == StepKind::predict ? specs.find<PredictSpec>(step.id) : nullptr;
+    if (other && other->model == own->model) steps.insert(step.id);
+  }
+  return steps;
+}
+
+void new_heads(ModelScores& row, const Scrutiny& scrutiny) {
+  std::set<StepId> steps = answering_steps(scrutiny.model, scrutiny.evidence.specs);
   for (const Result* result : scrutiny.results) {
     for (const auto& [step, seconds] : result->training) steps.insert(step);
   }
