@@ -20,6 +20,7 @@ constexpr auto wordings = std::to_array<Wording>({
     {"question", "came without text"},
     {"question", "will neither train nor score; give an answer, or set is_impossible"},
     {"question", "came with answers but will count as unanswerable"},
+    {"row", "repeated a question, and went to its first row"},
 });
 
 }  // namespace
@@ -35,7 +36,7 @@ DataCounts& DataCounts::operator+=(const DataCounts& other) {
 }
 
 std::vector<std::string> summarize_problems(const DataReport& report) {
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = report.warnings;
   for (std::size_t index = 0; index < wordings.size(); ++index) {
     const auto kind = static_cast<ProblemKind>(index);
     const auto count = std::ranges::count(report.problems, kind, &Problem::kind);

@@ -5,34 +5,11 @@
 
 #include "core/data/formats/builder.h"
 #include "core/data/formats/file_kind.h"
-#include "core/data/formats/gzip.h"
-#include "core/data/formats/limits.h"
-#include "core/data/formats/readers.h"
-#include "core/text/offsets.h"
+#include "core/data/formats/mapping/chosen.h"
+#include "core/data/formats/mapping/mapper.h"
 
 namespace outspan {
 namespace {
-
-std::string read_within_limit(const Path& file) {
-  const auto check = [&](std::size_t size) {
-    if (size <= max_data_bytes) return;
-    throw InputError(strf("{} is larger than the limit of {}; split it into a folder of files.", file.string(),
-                          size_text(max_data_bytes)));
-  };
-  std::string bytes;
-  std::error_code unknown;
-  if (const auto size = fs::file_size(file, unknown); !unknown) {
-    check(size);
-    bytes.reserve(size);
-  }
-  read_pieces(file, [&](std::string_view piece) {
-    // A NUL shows at once that a large file is not text.
-    if (bytes.empty() && !is_gzip(piece) && piece.find('\0') != std::string_view::npos) utf8_text(piece, file.string());
-    check(bytes.size() + piece.size());
-    bytes += piece;
-  });
-  return bytes;
-}
 
 void warn_of(const std::string& origin, const DataReport& report, const Reporter& reporter) {
   for (const std::string& sentence : summarize_problems(report)) reporter.warn(strf("{}: {}", origin, sentence));
@@ -53,33 +30,54 @@ void tell_names_apart(std::vector<Dataset>& datasets, const std::vector<Path>& f
 
 }  // namespace
 
-CheckedDataset parse_dataset(std::string_view bytes, const Path& file) {
-  std::string unpacked;
-  if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, file.string());
-  const std::size_t first = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-  if (first == std::string_view::npos) {
-    throw InputError(strf("{} is empty; check that it is the right file.", file.string()));
-  }
-  const FileKind kind = kind_of_file(file);
-  const bool json = kind == FileKind::json || (kind != FileKind::table && (bytes[first] == '{' || bytes[first] == '['));
-  return json ? parse_json_dataset(bytes, file) : parse_table_dataset(bytes, file);
+CheckedDataset parse_dataset(std::string_view bytes, const Path& file, const DatasetOptions& options) {
+  const LocatedColumns located = locate_columns(bytes, file, options.columns);
+  if (!located.missing.empty()) refuse_missing(file.string(), located.missing, located.paths);
+  return map_records(bytes, file, located.found);
 }
 
-CheckedDataset check_dataset(const Path& file) {
-  if (kind_of_file(file) == FileKind::binary) {
-    throw InputError(strf("{} is not a text file; export it as CSV UTF-8 or JSON Lines.", file.string()));
+CheckedDataset check_dataset(const Path& file, const DatasetOptions& options) {
+  if (data_extension(file) == ".ods") {
+    throw InputError(strf("{} is an OpenDocument sheet; save it as .xlsx or CSV UTF-8.", file.string()));
   }
-  return parse_dataset(read_within_limit(file), file);
+  return parse_dataset(read_data_bytes(file), file, options);
 }
 
-Dataset read_dataset(const Path& file, const Reporter& reporter) {
-  auto [dataset, report] = check_dataset(file);
+DatasetOptions options_for(const Path& file, const DatasetOptions& shared) {
+  DatasetOptions options = shared;
+  if (!shared.columns.empty()) options.columns = locate_columns(read_data_bytes(file), file, shared.columns).found;
+  return options;
+}
+
+std::vector<DatasetOptions> options_for(const std::vector<Path>& files, const DatasetOptions& shared) {
+  std::vector<DatasetOptions> all(files.size(), shared);
+  // One file is held to every column when it is read, which spares reading a pipe twice.
+  if (shared.columns.empty() || files.size() < 2) return all;
+  Columns nowhere = shared.columns;
+  Names paths;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    LocatedColumns located = locate_columns(read_data_bytes(files[i]), files[i], shared.columns);
+    for (auto& [role, missing] : nowhere) {
+      const Names& missing_here = located.missing[role];
+      std::erase_if(missing, [&](const std::string& path) { return std::ranges::count(missing_here, path) == 0; });
+    }
+    std::ranges::copy_if(located.paths, std::back_inserter(paths),
+                         [&](const std::string& path) { return std::ranges::count(paths, path) == 0; });
+    all[i].columns = std::move(located.found);
+  }
+  std::erase_if(nowhere, [](const auto& role) { return role.second.empty(); });
+  if (!nowhere.empty()) refuse_missing("The data", nowhere, paths);
+  return all;
+}
+
+Dataset read_dataset(const Path& file, const Reporter& reporter, const DatasetOptions& options) {
+  auto [dataset, report] = check_dataset(file, options);
   std::erase_if(report.problems, [](const Problem& problem) { return problem.declared; });
   warn_of(file.string(), report, reporter);
   return std::move(dataset);
 }
 
-std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter) {
+std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter, const DatasetOptions& options) {
   std::vector<Path> files;
   std::set<Path> seen;
   for (const Path& path : paths) {
@@ -93,7 +91,8 @@ std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporte
   }
   std::vector<Dataset> datasets;
   datasets.reserve(files.size());
-  for (const Path& file : files) datasets.push_back(read_dataset(file, reporter));
+  const std::vector<DatasetOptions> each = options_for(files, options);
+  for (std::size_t i = 0; i < files.size(); ++i) datasets.push_back(read_dataset(files[i], reporter, each[i]));
   tell_names_apart(datasets, files);
   return datasets;
 }

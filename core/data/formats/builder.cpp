@@ -12,17 +12,6 @@
 namespace outspan {
 namespace {
 
-// The start of a text, on one line, for a message.
-std::string excerpt(std::string_view text) {
-  std::string shown;
-  std::size_t at = 0;
-  while (at < text.size() && shown.size() < 60) {
-    const char32_t character = next_character(text, at);
-    append_character(shown, character < ' ' ? ' ' : character);
-  }
-  return at < text.size() ? shown + "…" : shown;
-}
-
 DataCounts count(const Dataset& dataset, const std::vector<Problem>& problems) {
   DataCounts counts{.questions = dataset.questions.size(), .passages = dataset.passages.size()};
   counts.unanswerable = std::ranges::count(dataset.questions, true, &Question::unanswerable);
@@ -39,19 +28,64 @@ DatasetBuilder::DatasetBuilder(const Path& file) : origin_(file.string()), datas
 void DatasetBuilder::add_paragraph(Passage passage, std::vector<RawQuestion> questions) {
   add_passage(std::move(passage));
   Placer placer(dataset_.passages.back().text);
-  for (RawQuestion& question : questions) add_question(std::move(question), passage_count() - 1, placer);
+  for (RawQuestion& question : questions) add_question(std::move(question), passage_count() - 1, /*is_row=*/false, placer);
+  only_rows_ = false;
 }
 
-void DatasetBuilder::add_row(Passage passage, RawQuestion question) {
+void DatasetBuilder::add_row(const Passage& passage, RawQuestion question) {
   const std::size_t hash = std::hash<std::string>()(passage.text) + 31 * std::hash<std::string>()(passage.title);
   const auto [first, last] = passages_by_hash_.equal_range(hash);
   auto known = std::find_if(first, last, [&](const auto& entry) { return dataset_.passages[entry.second] == passage; });
   if (known == last) {
     known = passages_by_hash_.emplace(hash, passage_count());
-    add_passage(std::move(passage));
+    add_passage(passage);
   }
-  Placer placer(dataset_.passages[known->second].text);
-  add_question(std::move(question), known->second, placer);
+  const std::uint32_t index = known->second;
+  Placer placer(dataset_.passages[index].text);
+  const std::hash<std::string> hash_of;
+  const std::size_t row_hash = hash_of(question.id) + 31 * hash_of(question.text) + index;
+  for (auto [row, end] = rows_by_hash_.equal_range(row_hash); row != end; ++row) {
+    const Question& earlier = dataset_.questions[row->second];
+    const bool same_id = origins_[row->second].has_id ? earlier.id == question.id : question.id.empty();
+    if (same_id && earlier.passage == index && earlier.text == question.text) {
+      if (merge_row(question, row->second, placer)) return;
+      return add_question(std::move(question), index, /*is_row=*/true, placer);
+    }
+  }
+  rows_by_hash_.emplace(row_hash, dataset_.questions.size());
+  add_question(std::move(question), index, /*is_row=*/true, placer);
+}
+
+bool DatasetBuilder::merge_row(RawQuestion& raw, std::size_t question, Placer& placer) {
+  std::erase_if(raw.answers, [](const RawAnswer& answer) { return trimmed(answer.text).empty(); });
+  Question& first = dataset_.questions[question];
+  const bool unanswerable = raw.impossible.value_or(false);
+  // Rows without labels each want a prediction, and one without an id that lists its answers is a whole question.
+  if ((!first.labelled() && raw.answers.empty() && !unanswerable) || (raw.id.empty() && raw.lists_answers)) return false;
+  note(ProblemKind::merged, question, strf("{} is repeated at {}.", subject(question), raw.place.text()));
+  row_questions_.push_back(question);
+  if (unanswerable) raw.answers.clear();
+  for (RawAnswer& given : raw.answers) {
+    const std::size_t noted = problems_.size();
+    Answer answer = place(std::move(given), question, placer);
+    if (std::ranges::count(first.answers, answer) > 0) {
+      problems_.resize(noted);
+    } else {
+      first.answers.push_back(std::move(answer));
+    }
+  }
+  // An annotator who found an answer outweighs one who did not.
+  first.unanswerable = first.answers.empty() && (first.unanswerable || unanswerable);
+  origins_[question].lists_nothing = origins_[question].lists_nothing && first.answers.empty();
+  return true;
+}
+
+// An id that was made up would mean nothing to the file's owner.
+std::string DatasetBuilder::subject(std::size_t question) const {
+  const Origin& origin = origins_[question];
+  const Question& asked = dataset_.questions[question];
+  if (!origin.has_id) return strf("The question at {} ('{}')", origin.place.text(), excerpt(asked.text));
+  return strf("Question '{}'{}", asked.id, origin.is_row ? " at " + origin.place.text() : "");
 }
 
 void DatasetBuilder::set_titles(std::size_t first_passage, const std::string& title) {
@@ -68,37 +102,35 @@ void DatasetBuilder::add_passage(Passage passage) {
   dataset_.passages.push_back(std::move(passage));
 }
 
-void DatasetBuilder::add_question(RawQuestion raw, std::uint32_t passage, Placer& placer) {
+void DatasetBuilder::add_question(RawQuestion raw, std::uint32_t passage, bool is_row, Placer& placer) {
   const std::size_t index = dataset_.questions.size();
   const std::string& passage_text = dataset_.passages[passage].text;
+  origins_.push_back({.place = raw.place, .has_id = !raw.id.empty(), .is_row = is_row});
+  if (is_row) row_questions_.push_back(index);
   // An id made from the contents survives sorting the rows and renaming the file.
-  Question question{.id = raw.id.empty() ? sha256(passage_text + '\n' + raw.text).substr(0, 16) : std::move(raw.id),
-                    .text = std::move(raw.text),
-                    .passage = passage,
-                    .unanswerable = raw.impossible.value_or(false),
-                    .source_id = std::move(raw.source_id)};
-  if (trimmed(passage_text).empty()) {
-    note(ProblemKind::empty_passage, index, strf("Question '{}' has an empty passage.", question.id));
-  }
-  if (trimmed(question.text).empty()) {
-    note(ProblemKind::empty_question, index, strf("Question '{}' has no text.", question.id));
-  }
+  dataset_.questions.push_back(
+      {.id = raw.id.empty() ? sha256(passage_text + '\n' + raw.text).substr(0, 16) : std::move(raw.id),
+       .text = std::move(raw.text),
+       .passage = passage,
+       .unanswerable = raw.impossible.value_or(false),
+       .source_id = std::move(raw.source_id)});
+  Question& question = dataset_.questions.back();
+  if (trimmed(passage_text).empty()) note(ProblemKind::empty_passage, index, subject(index) + " has an empty passage.");
+  if (trimmed(question.text).empty()) note(ProblemKind::empty_question, index, subject(index) + " has no text.");
   std::erase_if(raw.answers, [](const RawAnswer& answer) { return trimmed(answer.text).empty(); });
   if (question.unanswerable && !raw.answers.empty()) {
     note(ProblemKind::contradiction, index,
-         strf("Question '{}' is marked is_impossible, so its answer '{}' is ignored.", question.id,
+         strf("{} is marked is_impossible, so its answer '{}' is ignored.", subject(index),
               excerpt(raw.answers.front().text)));
     raw.answers.clear();
   }
   question.answers.reserve(raw.answers.size());
-  for (RawAnswer& answer : raw.answers) question.answers.push_back(place(std::move(answer), question.id, placer));
-  lists_nothing_.push_back(raw.lists_answers && raw.answers.empty() && !raw.impossible);
+  for (RawAnswer& answer : raw.answers) question.answers.push_back(place(std::move(answer), index, placer));
+  origins_.back().lists_nothing = raw.lists_answers && raw.answers.empty() && !raw.impossible;
   if (raw.order) orders_.push_back(*raw.order);
-  dataset_.questions.push_back(std::move(question));
 }
 
-Answer DatasetBuilder::place(RawAnswer raw, const std::string& id, Placer& placer) {
-  const std::size_t question = dataset_.questions.size();
+Answer DatasetBuilder::place(RawAnswer raw, std::size_t question, Placer& placer) {
   std::optional<Span> span;
   if (raw.start)
     span = raw.last ? placer.check_loosely(raw.text, *raw.start, *raw.last) : placer.check(raw.text, *raw.start);
@@ -106,13 +138,13 @@ Answer DatasetBuilder::place(RawAnswer raw, const std::string& id, Placer& place
     span = placer.find(raw.text, raw.start);
     if (span && raw.start) {
       note(ProblemKind::repaired, question,
-           strf("Question '{}' gives offset {} for the answer '{}', which was found at {}.", id, *raw.start,
+           strf("{} gives offset {} for the answer '{}', which was found at {}.", subject(question), *raw.start,
                 excerpt(raw.text), placer.offset_of(*span)));
     }
   }
   if (!span) {
     note(ProblemKind::unplaced, question,
-         strf("Question '{}' has the answer '{}', which is not in its passage.", id, excerpt(raw.text)),
+         strf("{} has the answer '{}', which is not in its passage.", subject(question), excerpt(raw.text)),
          raw.declared_unplaced);
   }
   return {std::move(raw.scored_text ? *raw.scored_text : raw.text), span};
@@ -127,28 +159,40 @@ void DatasetBuilder::restore_order() {
   std::iota(sorted.begin(), sorted.end(), 0);
   std::ranges::stable_sort(sorted, {}, [&](std::size_t index) { return orders_[index]; });
   std::vector<Question> questions;
+  std::vector<Origin> origins;
   std::vector<std::size_t> moved_to(sorted.size());
   for (const std::size_t index : sorted) {
     moved_to[index] = questions.size();
     questions.push_back(std::move(dataset_.questions[index]));
+    origins.push_back(origins_[index]);
   }
   dataset_.questions = std::move(questions);
+  origins_ = std::move(origins);
+  for (std::size_t& question : row_questions_) question = moved_to[question];
   for (Problem& problem : problems_) problem.question = moved_to[problem.question];
 }
 
-CheckedDataset DatasetBuilder::finish(std::string format, bool empty_means_unanswerable) {
+CheckedDataset DatasetBuilder::finish(bool empty_means_unanswerable) {
   if (std::ranges::any_of(dataset_.questions, &Question::labelled)) {
     for (std::size_t i = 0; i < dataset_.questions.size(); ++i) {
       Question& question = dataset_.questions[i];
-      if (empty_means_unanswerable && lists_nothing_[i]) question.unanswerable = true;
-      if (!question.labelled()) note(ProblemKind::no_answer, i, strf("Question '{}' has no answer.", question.id));
+      if (empty_means_unanswerable && origins_[i].lists_nothing) question.unanswerable = true;
+      if (!question.labelled()) note(ProblemKind::no_answer, i, subject(i) + " has no answer.");
     }
   }
   if (orders_.size() == dataset_.questions.size()) restore_order();
-  std::ranges::move(make_ids_unique(dataset_), std::back_inserter(problems_));
+  for (Problem& problem : make_ids_unique(dataset_)) {
+    if (!origins_[problem.question].has_id) problem.message = subject(problem.question) + " repeats an earlier one.";
+    problems_.push_back(std::move(problem));
+  }
   std::ranges::stable_sort(problems_, {}, &Problem::question);
-  const DataCounts counts = count(dataset_, problems_);
-  return {std::move(dataset_), {std::move(format), counts, std::move(problems_)}};
+  DataReport report{.counts = count(dataset_, problems_)};
+  report.revised = std::ranges::count(problems_, ProblemKind::merged, &Problem::kind) > 0;
+  report.problems = std::move(problems_);
+  report.places.reserve(origins_.size());
+  for (const Origin& origin : origins_) report.places.push_back(origin.place);
+  if (only_rows_) report.row_questions = std::move(row_questions_);
+  return {std::move(dataset_), std::move(report)};
 }
 
 std::vector<Problem> make_ids_unique(Dataset& dataset) {
@@ -166,6 +210,16 @@ std::vector<Problem> make_ids_unique(Dataset& dataset) {
     id = std::move(fresh);
   }
   return problems;
+}
+
+std::string excerpt(std::string_view text) {
+  std::string shown;
+  std::size_t at = 0;
+  while (at < text.size() && shown.size() < 60) {
+    const char32_t character = next_character(text, at);
+    append_character(shown, character < ' ' ? ' ' : character);
+  }
+  return at < text.size() ? shown + "…" : shown;
 }
 
 std::optional<std::int64_t> parse_offset(std::string_view text) {

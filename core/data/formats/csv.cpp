@@ -12,6 +12,10 @@ constexpr std::size_t max_title_rows = 50;
 constexpr std::size_t max_columns = 1000;
 constexpr std::size_t npos = std::string_view::npos;
 
+void drop_blank_end(TableRow& row) {
+  while (!row.cells.empty() && trimmed(row.cells.back()).empty()) row.cells.pop_back();
+}
+
 class RowReader {
  public:
   RowReader(std::string_view text, char separator) : text_(text), separator_(separator) {}
@@ -20,19 +24,41 @@ class RowReader {
   // Whether the last row had a cell that opens with a quote and does not close with one. It was read as it stands.
   bool stray_quote() const { return stray_quote_; }
 
+  // The first line on which next_of_width() took a quote for text, or 0.
+  std::size_t unquoted_line() const { return unquoted_line_; }
+  // How many cells the last row had, blank ones included.
+  std::size_t width() const { return width_; }
+
+  // A TSV that quotes nothing may have one cell that starts with a quote and a later one that ends with one. They are
+  // not one quoted cell if every line from the first to the last is a whole row as it stands.
+  TableRow next_of_width(std::size_t width) {
+    const RowReader before = *this;
+    TableRow row = next();
+    const auto has_tab = [](const std::string& cell) { return cell.find('\t') != npos; };
+    if (separator_ != '\t' || std::ranges::none_of(row.cells, has_tab)) return row;
+    for (RowReader lines = before; lines.at_ < at_;) {
+      if (!lines.next(/*quoting=*/false).cells.empty() && lines.width_ != width) return row;
+    }
+    *this = before;
+    if (unquoted_line_ == 0) unquoted_line_ = line_;
+    return next(/*quoting=*/false);
+  }
+
   // Without the blank cells at its end, so an empty row has none.
-  TableRow next() {
+  TableRow next(bool quoting = true) {
     TableRow row{.line = line_};
     stray_quote_ = false;
+    width_ = 0;
     do {
-      std::optional<std::string> quoted = quoted_cell();
+      ++width_;
+      std::optional<std::string> quoted = quoting ? quoted_cell() : std::nullopt;
       std::string cell = quoted ? std::move(*quoted) : plain_cell();
       if (row.cells.size() <= max_columns) row.cells.push_back(std::move(cell));
     } while (take(separator_));
     take('\r');
     take('\n');
     ++line_;
-    while (!row.cells.empty() && trimmed(row.cells.back()).empty()) row.cells.pop_back();
+    drop_blank_end(row);
     return row;
   }
 
@@ -77,48 +103,54 @@ class RowReader {
   char separator_;
   std::size_t at_ = 0;
   std::size_t line_ = 1;
+  std::size_t width_ = 0;
+  std::size_t unquoted_line_ = 0;
   bool stray_quote_ = false;
 };
 
 struct Header {
-  RowReader rest;
+  Header(TableRow cells, const std::vector<Names>& wanted) : row(std::move(cells)) {
+    for (const std::string& name : row.cells) table.header.emplace_back(trimmed(name));
+    found = std::ranges::count_if(wanted, [&](const Names& names) { return table.column(names).has_value(); });
+    complete = found == wanted.size();
+  }
+
+  // The first row with the most wanted columns, under whichever separator gives it the most cells. A title has one.
+  auto merit() const { return std::tuple(found, complete || row.cells.size() > 1, ~row.line, row.cells.size()); }
+
   TableRow row;
   Table table;
-  std::size_t found = 0;  // of the required columns
+  std::size_t found = 0;
+  bool complete = false;
+  std::optional<RowReader> rest;
 };
 
-// The first row with the most required columns, under whichever separator gives it the most cells.
-std::optional<Header> best_header(std::string_view text, const std::vector<Names>& required) {
-  const auto merit = [](const Header& h) { return std::tuple(h.found, ~h.row.line, h.row.cells.size()); };
+Header best_header(std::string_view bytes, const std::string& origin, const std::vector<Names>& wanted) {
+  const std::string_view text = utf8_text(bytes, origin);
   std::optional<Header> best;
   for (const char separator : {',', ';', '\t'}) {
     RowReader reader(text, separator);
     for (std::size_t tried = 0; tried <= max_title_rows && !reader.done();) {
-      TableRow row = reader.next();
-      if (row.cells.empty()) continue;
+      Header header(reader.next(), wanted);
+      if (header.row.cells.empty()) continue;
       ++tried;
-      Header header{reader, std::move(row)};
-      for (const std::string& name : header.row.cells) header.table.header.emplace_back(trimmed(name));
-      header.found =
-          std::ranges::count_if(required, [&](const Names& n) { return header.table.column(n).has_value(); });
-      const bool complete = header.found == required.size();
-      if (!best || merit(header) > merit(*best)) best = std::move(header);
+      header.rest = reader;
+      const bool complete = header.complete;
+      if (!best || header.merit() > best->merit()) best = std::move(header);
       if (complete) break;
     }
   }
-  return best;
+  if (!best) throw InputError(strf("{} is empty; check that it is the right file.", origin));
+  return std::move(*best);
 }
 
-void check_header(const Header& header, const std::string& origin, const std::vector<Names>& required) {
+void check_header(const Header& header, const std::string& origin, const std::vector<Names>& wanted) {
   if (header.table.header.size() > max_columns) {
     throw InputError(strf("{} has more than {} columns; check that it is the right file.", origin, max_columns));
   }
-  for (const Names& names : required) {
+  for (const Names& names : wanted) {
     const auto column = header.table.column(names);
-    if (!column) {
-      throw InputError(strf("{} has no column named {}; name one so in the header at line {}.", origin, join(names),
-                            header.row.line));
-    }
+    if (!column) continue;
     const std::string& name = header.table.header[*column];
     if (std::ranges::count(header.table.header, column_key(name), column_key) > 1) {
       throw InputError(strf("{} has two columns named '{}' at line {}; rename one.", origin, name, header.row.line));
@@ -126,10 +158,42 @@ void check_header(const Header& header, const std::string& origin, const std::ve
   }
 }
 
+void add_row(Header& header, TableRow row) {
+  // Files that were joined end to end repeat their header.
+  if (row.cells.empty() || row.cells == header.row.cells) return;
+  row.cells.resize(header.table.header.size());
+  header.table.rows.push_back(std::move(row));
+}
+
+// Under a header that lacks columns, faults in the rows are let pass: the lack is what the user has to hear of.
+Table read_rows(Header header, const std::string& origin) {
+  RowReader& reader = *header.rest;
+  for (const std::size_t width = reader.width(); !reader.done();) {
+    TableRow row = reader.next_of_width(width);
+    if (header.complete && reader.stray_quote()) {
+      throw InputError(
+          strf("{} has a quote that does not close its cell at line {}; put quotes around the whole "
+               "cell, and double those inside it.",
+               origin, row.line));
+    }
+    if (header.complete && row.cells.size() > header.table.header.size()) {
+      throw InputError(
+          strf("{} has more cells at line {} than the {} in its header; put quotes around text that "
+               "holds the separator.",
+               origin, row.line, header.table.header.size()));
+    }
+    add_row(header, std::move(row));
+  }
+  header.table.unquoted_line = reader.unquoted_line();
+  return std::move(header.table);
+}
+
 }  // namespace
 
 std::string column_key(std::string_view name) {
-  std::string key = lowercase(trimmed(name));
+  // Every key of every record comes here, and nearly all are plain already.
+  const auto plain = [](char byte) { return (byte >= 'a' && byte <= 'z') || byte == '_'; };
+  std::string key = std::ranges::all_of(name, plain) ? std::string(name) : lowercase(trimmed(name));
   std::erase_if(key, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
   return key;
 }
@@ -143,30 +207,35 @@ std::optional<std::size_t> Table::column(const Names& names) const {
 }
 
 Table parse_table(std::string_view bytes, const std::string& origin, const std::vector<Names>& required) {
-  std::optional<Header> header = best_header(utf8_text(bytes, origin), required);
-  if (!header) throw InputError(strf("{} is empty; check that it is the right file.", origin));
-  check_header(*header, origin, required);
-  Table table = std::move(header->table);
-  for (RowReader& reader = header->rest; !reader.done();) {
-    TableRow row = reader.next();
-    if (reader.stray_quote()) {
-      throw InputError(
-          strf("{} has a quote that does not close its cell at line {}; put quotes around the whole "
-               "cell, and double those inside it.",
-               origin, row.line));
-    }
-    // Files that were joined end to end repeat their header.
-    if (row.cells.empty() || row.cells == header->row.cells) continue;
-    if (row.cells.size() > table.header.size()) {
-      throw InputError(
-          strf("{} has more cells at line {} than the {} in its header; put quotes around text that "
-               "holds the separator.",
-               origin, row.line, table.header.size()));
-    }
-    row.cells.resize(table.header.size());
-    table.rows.push_back(std::move(row));
+  Header header = best_header(bytes, origin, required);
+  check_header(header, origin, required);
+  for (const Names& names : required) {
+    if (header.table.column(names)) continue;
+    throw InputError(strf("{} has no column named {}; name one so in the header at line {}.", origin, join(names),
+                          header.row.line));
   }
-  return table;
+  return read_rows(std::move(header), origin);
+}
+
+Table scan_table(std::string_view bytes, const std::string& origin, const std::vector<Names>& wanted) {
+  Header header = best_header(bytes, origin, wanted);
+  check_header(header, origin, wanted);
+  return read_rows(std::move(header), origin);
+}
+
+Table table_of_rows(std::vector<TableRow> rows, const std::string& origin, const std::vector<Names>& wanted) {
+  std::ranges::for_each(rows, drop_blank_end);
+  std::erase_if(rows, [](const TableRow& row) { return row.cells.empty(); });
+  if (rows.empty()) return {};
+  Header best(rows.front(), wanted);
+  for (std::size_t i = 1; i <= max_title_rows && i < rows.size() && !best.complete; ++i) {
+    if (Header header(rows[i], wanted); header.merit() > best.merit()) best = std::move(header);
+  }
+  std::erase_if(rows, [&](const TableRow& row) { return row.line <= best.row.line; });
+  for (const TableRow& row : rows) best.table.header.resize(std::max(best.table.header.size(), row.cells.size()));
+  check_header(best, origin, wanted);
+  for (TableRow& row : rows) add_row(best, std::move(row));
+  return std::move(best.table);
 }
 
 std::string csv_row(const std::vector<std::string>& cells, char separator) {

@@ -17,6 +17,7 @@ struct TableRow {
 struct Table {
   std::vector<std::string> header;  // as written, less the spaces around each name
   std::vector<TableRow> rows;       // without the empty ones
+  std::size_t unquoted_line = 0;    // the first of a TSV whose quotes could have joined cells, and were read as text
 
   // The column with the first of these names that is there. Case, spaces, "_" and "-" do not count.
   std::optional<std::size_t> column(const Names& names) const;
@@ -26,6 +27,12 @@ struct Table {
 // column with one of its names; titles above it are skipped. Throws InputError, naming `origin` and the line, if there
 // is no such row, the text is not UTF-8, a quote never closes, or a row has more cells than the header.
 Table parse_table(std::string_view bytes, const std::string& origin, const std::vector<Names>& required);
+
+// As parse_table, but where the header lacks a wanted column, it is for the caller to say so.
+Table scan_table(std::string_view bytes, const std::string& origin, const std::vector<Names>& wanted);
+
+// As scan_table, for rows that are already cells. Columns without a name are kept.
+Table table_of_rows(std::vector<TableRow> rows, const std::string& origin, const std::vector<Names>& wanted);
 
 // A column's name in lower case and without spaces, "_" or "-", as names are compared.
 std::string column_key(std::string_view name);

@@ -14,19 +14,23 @@ Path unpacked_name(const Path& file) {
 
 }  // namespace
 
+std::string data_extension(const Path& file) {
+  return lowercase(unpacked_name(file).extension().string());
+}
+
 FileKind kind_of_file(const Path& file) {
   using enum FileKind;
   static const std::map<std::string, FileKind> kinds = {
       {"", bare},        {".json", json},  {".jsonl", json}, {".ndjson", json},    {".csv", table},   {".tsv", table},
-      {".xlsx", binary}, {".xls", binary}, {".ods", binary}, {".parquet", binary}, {".arrow", binary}};
-  const auto found = kinds.find(lowercase(unpacked_name(file).extension().string()));
+      {".xlsx", binary}, {".xls", binary}, {".ods", binary}, {".feather", binary}, {".parquet", binary}, {".arrow", binary}};
+  const auto found = kinds.find(data_extension(file));
   return found == kinds.end() ? other : found->second;
 }
 
 std::string dataset_name(const Path& file) {
   const FileKind kind = kind_of_file(file);
   const Path name = unpacked_name(file);
-  return (kind == FileKind::json || kind == FileKind::table ? name.stem() : name).string();
+  return (kind == FileKind::other ? name : name.stem()).string();
 }
 
 }  // namespace outspan

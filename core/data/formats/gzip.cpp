@@ -37,10 +37,7 @@ std::string gunzip(std::string_view packed, const std::string& origin) {
     }
     text.append(buffer.data(), buffer.size() - stream.avail_out);
     const std::size_t used = packed.size() - stream.avail_in;
-    if (text.size() > std::clamp(max_packing_ratio * used, packing_ratio_applies_from, max_data_bytes)) {
-      throw InputError(strf("{} unpacks to more than the limit of {} or {} times its size; unpack it and split it.",
-                            origin, size_text(max_data_bytes), max_packing_ratio));
-    }
+    if (text.size() > max_unpacked_bytes(used)) refuse_unpacked_size(origin);
     if (status != Z_STREAM_END) continue;
     // Files that were joined end to end are one gzip file too. Tape and download tools may pad the end with zeros.
     if (packed.find_first_not_of('\0', used) == std::string_view::npos) return text;
