@@ -47,6 +47,7 @@ endif()
 include(packaging/cmake/helpers.cmake)
 
 add_subdirectory(core)
+include(packaging/cmake/containers.cmake)
 if(OUTSPAN_STUDIO)
   find_package(Qt6 6.8 REQUIRED COMPONENTS Widgets Charts Svg)
   add_subdirectory(ui)

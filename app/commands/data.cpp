@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "app/command.h"
+#include "app/data_input.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/data/read.h"
@@ -24,10 +25,18 @@ Json counts_json(const DataCounts& counts) {
 Json file_json(const Path& file, const CheckedDataset& checked) {
   Json entry = {{"file", file.string()}, {"dataset", checked.dataset.name}, {"format", checked.report.format}};
   entry.update(counts_json(checked.report.counts));
+  entry["layout"] = checked.report.layout.empty() ? Json() : Json(checked.report.layout);
+  Json& columns = entry["columns"] = Json::object();
+  for (const auto& [role, paths] : checked.report.columns) {
+    columns[name_of(role)] = paths.size() == 1 ? Json(paths.front()) : Json(paths);
+  }
+  entry["warnings"] = checked.report.warnings;
   Json& problems = entry["problems"] = Json::array();
   for (const Problem& problem : checked.report.problems) {
+    const RecordPlace place = checked.report.places[problem.question];
     problems.push_back({{"kind", name_of(problem.kind)},
                         {"id", checked.dataset.questions[problem.question].id},
+                        {place.is_line ? "line" : "row", place.number},
                         {"message", problem.message}});
   }
   return entry;
@@ -41,6 +50,7 @@ void print_counts(const DataCounts& counts, std::string_view name) {
 void warn_of_problems(const Path& file, const DataReport& report, bool all) {
   const auto warn = [&](const std::string& text) { terminal().warn(strf("{}: {}", file.string(), text)); };
   if (all) {
+    std::ranges::for_each(report.warnings, warn);
     for (const Problem& problem : report.problems) warn(problem.message);
   } else {
     for (const std::string& sentence : summarize_problems(report)) warn(sentence);
@@ -51,14 +61,19 @@ void check(const DataOptions& options) {
   DataCounts total;
   Json files = Json::array();
   std::vector<std::pair<DataCounts, std::string>> lines;
-  for (const Path& path : options.data) {
-    for (const Path& file : list_data_files(path, terminal())) {
-      const CheckedDataset checked = check_dataset(file);
-      warn_of_problems(file, checked.report, options.all);
-      total += checked.report.counts;
-      if (options.json) files.push_back(file_json(file, checked));
-      lines.emplace_back(checked.report.counts, strf("{} ({})", file.string(), checked.report.format));
-    }
+  std::vector<Path> paths;
+  for (const Path& path : options.data) std::ranges::copy(list_data_files(path, terminal()), std::back_inserter(paths));
+  const std::vector<DatasetOptions> each = options_for(paths, data_options());
+  std::string mappings;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const CheckedDataset checked = check_dataset(paths[i], each[i]);
+    const DataReport& report = checked.report;
+    warn_of_problems(paths[i], report, options.all);
+    total += report.counts;
+    if (options.json) files.push_back(file_json(paths[i], checked));
+    lines.emplace_back(report.counts, strf("{} ({})", paths[i].string(), report.format));
+    mappings += strf("{}{}: {}\n", paths[i].string(), report.layout.empty() ? "" : strf(" ({})", report.layout),
+                     describe(report.columns));
   }
   if (options.json) {
     Json result = counts_json(total);
@@ -68,13 +83,14 @@ void check(const DataOptions& options) {
   std::cout << "questions  passages unanswerable unlabelled  repaired  unplaced\n";
   for (const auto& [counts, name] : lines) print_counts(counts, name);
   if (lines.size() > 1) print_counts(total, "in all");
+  std::cout << "\nColumns used\n" << mappings;
 }
 
 void convert(const DataOptions& options) {
   check_squad_name(options.output);
   // One file may be repaired in place.
   if (options.data != std::vector{options.output}) refuse_to_replace(options.data, options.output);
-  const Dataset dataset = merge_datasets(read_datasets(options.data, terminal()), terminal());
+  const Dataset dataset = merge_datasets(read_data(options.data), terminal());
   write_squad(options.output, dataset);
   terminal().note(strf("Wrote {} questions to {}.", dataset.questions.size(), options.output.string()));
 }
@@ -85,9 +101,10 @@ void add_data(CLI::App& program) {
   data->require_subcommand(1);
   const auto add = [&](const std::string& name, const std::string& help) {
     CLI::App* command = data->add_subcommand(name, help);
-    command->add_option("DATA", options->data, "Files or folders: SQuAD, MRQA, JSON rows, CSV or TSV")
+    command->add_option("DATA", options->data, "Files or folders: JSON, CSV, TSV, Parquet, Arrow or Excel")
         ->required()
         ->default_str("");
+    add_data_options(*command);
     return command;
   };
 

@@ -23,11 +23,12 @@ QString median_text(const std::vector<int>& sorted) {
 // Those after the role.
 QStringList cells_of(const OpenedDataset& dataset) {
   if (!dataset.contents) return {"unreadable"};
-  const auto& [format, counts, problems] = dataset.contents->checked.report;
+  const DataReport& report = dataset.contents->checked.report;
+  const DataCounts& counts = report.counts;
   const Lengths& lengths = dataset.contents->lengths;
   return {count_text(counts.questions),  count_text(counts.passages),   count_text(counts.unanswerable),
           count_text(counts.unlabelled), median_text(lengths.passages), median_text(lengths.answers),
-          count_text(problems.size()),   count_text(dataset.shared)};
+          count_text(report.problems.size() + report.warnings.size()),   count_text(dataset.shared)};
 }
 
 }  // namespace

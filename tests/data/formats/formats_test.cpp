@@ -172,18 +172,18 @@ class FormatsTest : public QObject {
                     "f.jsonl has invalid JSON before '2}' at line 2; correct");
     VERIFY_CONTAINS(refusal(row.substr(0, 30), "f"), "cut short at line 1; download");
     VERIFY_CONTAINS(refusal(row + "\n{\"id\": 7, \"context\": \"c\"}", "f"), "'7' but without \"question\" at line 2");
-    VERIFY_CONTAINS(refusal(R"({"q1": "an answer"})", "f"), "without \"context\"");
+    VERIFY_CONTAINS(refusal(R"({"q1": "an answer"})", "f"), "no column named context, only 'q1'; say which");
     VERIFY_CONTAINS(refusal(R"({"context": ["c"]})", "f"), "a passage that is not text");
     VERIFY_CONTAINS(refusal("\n", "f"), "f is empty");
-    VERIFY_CONTAINS(refusal("Title\ncontext,qestion\n", "f"),
-                    "no column named question or query; name one so in the header at line 2");
+    VERIFY_CONTAINS(refusal("Title\ncontext,qestion\nc,q\n", "f"),
+                    "no column named question, only 'context' and 'qestion'; say which holds the question with --column");
     VERIFY_CONTAINS(refusal("context,question,Question\n", "f"), "two columns named 'question'");
     VERIFY_CONTAINS(refusal("context,question\na, b,c\n", "f"), "more cells at line 2");
     VERIFY_CONTAINS(refusal("context,question\na,b\n\"c,d\n", "f"), "quote that does not close its cell at line 3");
-    VERIFY_CONTAINS(refusal("context,question,start\na,b,x\n", "f"), "'x' at line 2 where a whole number");
+    VERIFY_CONTAINS(refusal("context,question,start\na,b,x\n", "f"), "'x' where a whole number belongs at line 2");
     VERIFY_CONTAINS(refusal("context,question\ncaf\xE9,b\n", "f"), "not UTF-8 text at line 2");
     VERIFY_CONTAINS(refusal(gzipped(row).substr(0, 40), "f.gz"), "f.gz is cut short or damaged");
-    VERIFY_CONTAINS(error_of([] { read_dataset("book.xlsx"); }), "export it as CSV");
+    VERIFY_CONTAINS(error_of([] { read_dataset("book.ods"); }), "save it as .xlsx or CSV");
   }
 
   void inputPastTheLimitsIsRefused() {
@@ -231,7 +231,7 @@ class FormatsTest : public QObject {
   }
 
   void damagedOrMisheadedDataIsNeverPassedOver() {
-    const std::pair<const char*, std::string> cases[] = {{"b.csv", "\xEF\xBB\xBFQuestion,text\nWhich,Red\n"},
+    const std::pair<const char*, std::string> cases[] = {{"b.csv", "\xEF\xBB\xBFQuestion,body\nWhich,Red\n"},
                                                          {"b.csv", "Kontext;Frage\nRot oder blau.;Welche? \n"},
                                                          {"b.csv", "<!DOCTYPE html>\n<p>Sign in</p>\n"},
                                                          {"b.tsv", std::string("c\0\t\0q\0", 6)},
