@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "app/data_input.h"
 #include "app/options.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
@@ -7,7 +8,6 @@
 #include "core/base/interrupt.h"
 #include "core/data/augment/augment_words.h"
 #include "core/data/augment/copies.h"
-#include "core/data/read.h"
 #include "core/data/write.h"
 #include "core/engine/torch_engine.h"
 
@@ -53,7 +53,7 @@ void make_copies(const Dataset& dataset, const AugmentSettings& settings, Engine
 void augment(const AugmentOptions& options) {
   check_squad_name(options.output);
   refuse_to_replace(options.data, options.output);
-  const std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  const std::vector<Dataset> datasets = read_data(options.data);
   catch_interrupts();
   const auto engine = make_engine(options.device);
   const bool unanswerable = std::ranges::any_of(datasets, [&](const Dataset& dataset) {
@@ -85,6 +85,7 @@ void add_augment(CLI::App& program) {
   command->add_option("-o,--output", options->output, "SQuAD JSON file for the new examples alone")->required();
   add_fields(*command, options->settings);
   command->add_option("--device", options->device, "Back-translation: auto, cpu, cuda or cuda:N");
+  add_data_options(*command);
   command->callback([options] { augment(*options); });
 }
 

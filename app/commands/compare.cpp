@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/data_input.h"
 #include "app/terminal.h"
 #include "core/analysis/filter/filter.h"
 #include "core/analysis/statistics/statistics.h"
@@ -73,6 +74,7 @@ void add_compare_command(CLI::App& program) {
   add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print JSON instead of a table");
   command.footer("Differences are B minus A, with a 95% paired bootstrap interval that resamples passages.");
+  add_data_options(command);
   command.callback([options] { run_compare(*options); });
 }
 

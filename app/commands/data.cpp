@@ -26,10 +26,7 @@ Json file_json(const Path& file, const CheckedDataset& checked) {
   Json entry = {{"file", file.string()}, {"dataset", checked.dataset.name}, {"format", checked.report.format}};
   entry.update(counts_json(checked.report.counts));
   entry["layout"] = checked.report.layout.empty() ? Json() : Json(checked.report.layout);
-  Json& columns = entry["columns"] = Json::object();
-  for (const auto& [role, paths] : checked.report.columns) {
-    columns[name_of(role)] = paths.size() == 1 ? Json(paths.front()) : Json(paths);
-  }
+  entry["columns"] = Json(DatasetOptions{checked.report.columns}).value("columns", Json::object());
   entry["warnings"] = checked.report.warnings;
   Json& problems = entry["problems"] = Json::array();
   for (const Problem& problem : checked.report.problems) {

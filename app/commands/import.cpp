@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/data_input.h"
 #include "app/terminal.h"
 #include "core/store/answers/imports.h"
 
@@ -19,7 +20,7 @@ struct ImportOptions {
 };
 
 void run_import(const ImportOptions& options) {
-  PendingImport import = prepare_import(options.files, options.data);
+  PendingImport import = prepare_import(options.files, options.data, data_options());
   if (!options.names.empty() && options.names.size() != import.models.size()) {
     throw InputError(strf("The files hold {} model(s) and --name gives {}; give one name for each.",
                           import.models.size(), options.names.size()));
@@ -67,6 +68,7 @@ void add_import_command(CLI::App& program) {
   add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print each model's scores and doubtful ids as JSON");
   command.footer("The questions are copied in too. The models then appear in the window's Compare and Analyse.");
+  add_data_options(command);
   command.callback([options] { run_import(*options); });
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "app/data_input.h"
 #include "app/terminal.h"
-#include "core/data/read.h"
 
 namespace outspan {
 
@@ -38,7 +38,7 @@ std::string language_lines(std::span<const Dataset> datasets) {
 }
 
 std::vector<Dataset> read_labelled(const std::vector<Path>& data, const std::string& language) {
-  std::vector<Dataset> datasets = read_datasets(data, terminal());
+  std::vector<Dataset> datasets = read_data(data);
   const auto labelled = [](const Dataset& dataset) {
     return std::ranges::any_of(dataset.questions, &Question::labelled);
   };

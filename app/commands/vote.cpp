@@ -3,11 +3,11 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/data_input.h"
 #include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/analysis/scoring/ensemble.h"
 #include "core/analysis/statistics/statistics.h"
-#include "core/data/read.h"
 
 namespace outspan {
 namespace {
@@ -99,7 +99,7 @@ void run_vote(const VoteOptions& options) {
     inputs.push_back(split_answer_source(file).first);
   }
   refuse_to_replace(inputs, options.output);
-  std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  std::vector<Dataset> datasets = read_data(options.data);
   set_language(datasets, options.language);
   if (datasets.empty()) warn_of_script(sets.front(), options.language);
   for (AnswerSet& set : sets) clear_placeholders(set, datasets);
@@ -132,6 +132,7 @@ void add_vote_command(CLI::App& program) {
   command.footer(
       "Answers are compared as scoring compares them. A tie goes to the larger sum of probabilities, if every file "
       "has them, and then to the file listed first.");
+  add_data_options(command);
   command.callback([options] { run_vote(*options); });
 }
 

@@ -93,24 +93,34 @@ class RowWriter {
       return;
     }
     switch (array.type_id()) {
-      case arrow::Type::STRING: return add_text(static_cast<const arrow::StringArray&>(array).GetView(row));
-      case arrow::Type::LARGE_STRING: return add_text(static_cast<const arrow::LargeStringArray&>(array).GetView(row));
-      case arrow::Type::STRING_VIEW: return add_text(static_cast<const arrow::StringViewArray&>(array).GetView(row));
+      case arrow::Type::STRING:
+        return add_text(static_cast<const arrow::StringArray&>(array).GetView(row));
+      case arrow::Type::LARGE_STRING:
+        return add_text(static_cast<const arrow::LargeStringArray&>(array).GetView(row));
+      case arrow::Type::STRING_VIEW:
+        return add_text(static_cast<const arrow::StringViewArray&>(array).GetView(row));
       case arrow::Type::LIST:
-      case arrow::Type::MAP: return add_list<arrow::ListArray>(array, row);
-      case arrow::Type::LARGE_LIST: return add_list<arrow::LargeListArray>(array, row);
-      case arrow::Type::FIXED_SIZE_LIST: return add_list<arrow::FixedSizeListArray>(array, row);
+      case arrow::Type::MAP:
+        return add_list<arrow::ListArray>(array, row);
+      case arrow::Type::LARGE_LIST:
+        return add_list<arrow::LargeListArray>(array, row);
+      case arrow::Type::FIXED_SIZE_LIST:
+        return add_list<arrow::FixedSizeListArray>(array, row);
       case arrow::Type::STRUCT:
         return add_object(array.type()->fields(), static_cast<const arrow::StructArray&>(array).fields(), row);
       case arrow::Type::DICTIONARY: {
         const auto& coded = static_cast<const arrow::DictionaryArray&>(array);
         return add_value(*coded.dictionary(), coded.GetValueIndex(row));
       }
-      case arrow::Type::EXTENSION: return add_value(*static_cast<const arrow::ExtensionArray&>(array).storage(), row);
+      case arrow::Type::EXTENSION:
+        return add_value(*static_cast<const arrow::ExtensionArray&>(array).storage(), row);
       case arrow::Type::LARGE_BINARY:
       case arrow::Type::BINARY_VIEW:
-      case arrow::Type::FIXED_SIZE_BINARY: out_ += "null"; return;
-      default: return add_scalar(array, row);
+      case arrow::Type::FIXED_SIZE_BINARY:
+        out_ += "null";
+        return;
+      default:
+        return add_scalar(array, row);
     }
   }
 

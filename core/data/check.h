@@ -19,7 +19,8 @@ enum class ProblemKind {
   merged,         // a row repeated a question, and its answers went to that one
 };
 inline Names names_of(ProblemKind) {
-  return {"repaired", "unplaced", "repeated-id", "empty-passage", "empty-question", "no-answer", "contradiction", "merged"};
+  return {"repaired",       "unplaced",  "repeated-id",   "empty-passage",
+          "empty-question", "no-answer", "contradiction", "merged"};
 }
 
 struct Problem {

@@ -42,7 +42,8 @@ bool speaks_of_questions(std::string_view text) {
 // What a failed download leaves is not sound.
 bool is_side_file(const Path& file) try {
   const FileKind kind = kind_of_file(file);
-  if (std::error_code unknown; kind == FileKind::bare || kind == FileKind::other || fs::file_size(file, unknown) > max_side_file_bytes)
+  if (std::error_code unknown;
+      kind == FileKind::bare || kind == FileKind::other || fs::file_size(file, unknown) > max_side_file_bytes)
     return false;
   if (kind == FileKind::binary) {
     const SourceTable table = preview_source_table(file, /*rows=*/50);
@@ -77,7 +78,9 @@ bool is_text_table(const Path& file) try {
 
 // A workbook beside its own export would count every question twice.
 bool is_exported(const Path& file, const std::set<Path>& entries) {
-  const auto is_text_data = [](const Path& one) { return is_named_like_data(one) && kind_of_file(one) != FileKind::binary; };
+  const auto is_text_data = [](const Path& one) {
+    return is_named_like_data(one) && kind_of_file(one) != FileKind::binary;
+  };
   return !is_text_data(file) && std::ranges::any_of(entries, [&](const Path& other) {
     return is_text_data(other) && dataset_name(other) == file.stem() && !fs::is_directory(other);
   });
@@ -122,8 +125,8 @@ std::vector<Path> list_data_files(const Path& path, const Reporter& reporter) {
   // With nothing else to read, they were meant as data, and their reader says what they lack.
   if (files.empty()) files.swap(side_files);
   if (files.empty()) {
-    throw InputError(strf("{} holds no JSON, CSV, TSV, Parquet, Arrow or Excel file; name a file or folder {}.", path.string(),
-                          others.empty() ? "that does" : "in it, such as " + others.front()));
+    throw InputError(strf("{} holds no JSON, CSV, TSV, Parquet, Arrow or Excel file; name a file or folder {}.",
+                          path.string(), others.empty() ? "that does" : "in it, such as " + others.front()));
   }
   for (const Path& file : side_files) {
     reporter.warn(strf("{} holds no passages or questions, and is passed over.", file.string()));

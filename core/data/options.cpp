@@ -25,6 +25,20 @@ std::string describe(const Columns& columns) {
   return text;
 }
 
+void to_json(Json& json, const DatasetOptions& options) {
+  json = Json::object();
+  for (const auto& [role, paths] : options.columns) {
+    json["columns"][name_of(role)] = paths.size() == 1 ? Json(paths.front()) : Json(paths);
+  }
+}
+
+void from_json(const Json& json, DatasetOptions& options) {
+  const Json columns = json.value("columns", Json::object());
+  for (const auto& [role, paths] : columns.items()) {
+    options.columns[named<ColumnRole>(role)] = paths.is_array() ? paths.get<Names>() : Names{paths.get<std::string>()};
+  }
+}
+
 DatasetOptions overlaid(DatasetOptions general, const DatasetOptions& particular) {
   for (const auto& [role, paths] : particular.columns) general.columns[role] = paths;
   return general;

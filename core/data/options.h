@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/json.h"
 #include "core/base/names.h"
 
 namespace outspan {
@@ -29,6 +30,10 @@ struct DatasetOptions {
 
   bool operator==(const DatasetOptions&) const = default;
 };
+
+// As an experiment spells them.
+void to_json(Json& json, const DatasetOptions& options);
+void from_json(const Json& json, DatasetOptions& options);
 
 // `general`, with whatever `particular` sets taking its place.
 DatasetOptions overlaid(DatasetOptions general, const DatasetOptions& particular);

@@ -77,7 +77,8 @@ Dataset read_dataset(const Path& file, const Reporter& reporter, const DatasetOp
   return std::move(dataset);
 }
 
-std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter, const DatasetOptions& options) {
+std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter,
+                                   const DatasetOptions& options) {
   std::vector<Path> files;
   std::set<Path> seen;
   for (const Path& path : paths) {

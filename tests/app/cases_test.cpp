@@ -28,7 +28,8 @@ nlohmann::json answers_by_question(const Path& file) {
 }  // namespace
 
 // Each folder of fixtures/cases holds files in another tool's layout. Its case.json gives the arguments (`run`), part
-// of what they must print (`json`), each question's `answers`, or a word that a refusal must hold (`or_refusal_naming`).
+// of what they must print (`json`), each question's `answers`, or a word that a refusal must hold
+// (`or_refusal_naming`).
 class CasesTest : public QObject {
   Q_OBJECT
 
@@ -37,7 +38,6 @@ class CasesTest : public QObject {
     QTest::addColumn<QString>("name");
     const fs::directory_iterator listing(fixture("cases"));
     for (const Path& folder : std::set<Path>(fs::begin(listing), fs::end(listing))) {
-      if (read_json(folder / "case.json").at("run").at(0) != "data") continue;
       QTest::newRow(folder.filename().c_str()) << QString::fromStdString(folder.filename());
     }
   }
@@ -60,7 +60,8 @@ class CasesTest : public QObject {
     QVERIFY2(outcome.status == 0, outcome.err.c_str());
     for (const auto& [key, value] : expected.at("json").items()) {
       const Json printed = outcome.json().at(key);
-      const bool close = value.is_number() ? std::abs(printed.get<double>() - value.get<double>()) < 0.01 : printed == value;
+      const bool close =
+          value.is_number() ? std::abs(printed.get<double>() - value.get<double>()) < 0.01 : printed == value;
       QVERIFY2(close, (key + " is " + printed.dump() + ", not " + value.dump()).c_str());
     }
     if (!expected.contains("answers")) return;

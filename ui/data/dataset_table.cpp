@@ -26,9 +26,14 @@ QStringList cells_of(const OpenedDataset& dataset) {
   const DataReport& report = dataset.contents->checked.report;
   const DataCounts& counts = report.counts;
   const Lengths& lengths = dataset.contents->lengths;
-  return {count_text(counts.questions),  count_text(counts.passages),   count_text(counts.unanswerable),
-          count_text(counts.unlabelled), median_text(lengths.passages), median_text(lengths.answers),
-          count_text(report.problems.size() + report.warnings.size()),   count_text(dataset.shared)};
+  return {count_text(counts.questions),
+          count_text(counts.passages),
+          count_text(counts.unanswerable),
+          count_text(counts.unlabelled),
+          median_text(lengths.passages),
+          median_text(lengths.answers),
+          count_text(report.problems.size() + report.warnings.size()),
+          count_text(dataset.shared)};
 }
 
 }  // namespace

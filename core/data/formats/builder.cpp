@@ -28,7 +28,8 @@ DatasetBuilder::DatasetBuilder(const Path& file) : origin_(file.string()), datas
 void DatasetBuilder::add_paragraph(Passage passage, std::vector<RawQuestion> questions) {
   add_passage(std::move(passage));
   Placer placer(dataset_.passages.back().text);
-  for (RawQuestion& question : questions) add_question(std::move(question), passage_count() - 1, /*is_row=*/false, placer);
+  for (RawQuestion& question : questions)
+    add_question(std::move(question), passage_count() - 1, /*is_row=*/false, placer);
   only_rows_ = false;
 }
 
@@ -61,7 +62,8 @@ bool DatasetBuilder::merge_row(RawQuestion& raw, std::size_t question, Placer& p
   Question& first = dataset_.questions[question];
   const bool unanswerable = raw.impossible.value_or(false);
   // Rows without labels each want a prediction, and one without an id that lists its answers is a whole question.
-  if ((!first.labelled() && raw.answers.empty() && !unanswerable) || (raw.id.empty() && raw.lists_answers)) return false;
+  if ((!first.labelled() && raw.answers.empty() && !unanswerable) || (raw.id.empty() && raw.lists_answers))
+    return false;
   note(ProblemKind::merged, question, strf("{} is repeated at {}.", subject(question), raw.place.text()));
   row_questions_.push_back(question);
   if (unanswerable) raw.answers.clear();

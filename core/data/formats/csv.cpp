@@ -211,8 +211,8 @@ Table parse_table(std::string_view bytes, const std::string& origin, const std::
   check_header(header, origin, required);
   for (const Names& names : required) {
     if (header.table.column(names)) continue;
-    throw InputError(strf("{} has no column named {}; name one so in the header at line {}.", origin, join(names),
-                          header.row.line));
+    throw InputError(
+        strf("{} has no column named {}; name one so in the header at line {}.", origin, join(names), header.row.line));
   }
   return read_rows(std::move(header), origin);
 }

@@ -20,9 +20,10 @@ std::string data_extension(const Path& file) {
 
 FileKind kind_of_file(const Path& file) {
   using enum FileKind;
-  static const std::map<std::string, FileKind> kinds = {
-      {"", bare},        {".json", json},  {".jsonl", json}, {".ndjson", json},    {".csv", table},   {".tsv", table},
-      {".xlsx", binary}, {".xls", binary}, {".ods", binary}, {".feather", binary}, {".parquet", binary}, {".arrow", binary}};
+  static const std::map<std::string, FileKind> kinds = {{"", bare},           {".json", json},      {".jsonl", json},
+                                                        {".ndjson", json},    {".csv", table},      {".tsv", table},
+                                                        {".xlsx", binary},    {".xls", binary},     {".ods", binary},
+                                                        {".feather", binary}, {".parquet", binary}, {".arrow", binary}};
   const auto found = kinds.find(data_extension(file));
   return found == kinds.end() ? other : found->second;
 }

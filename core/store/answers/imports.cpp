@@ -88,14 +88,14 @@ void add_models(PendingImport& import, const Names& files) {
 
 }  // namespace
 
-PendingImport prepare_import(const Names& files, const std::vector<Path>& data) {
+PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options) {
   if (files.empty()) throw InputError("There is nothing to import; name a file of predictions.");
   PendingImport import;
   const Reporter reporter{.warn = [&](const std::string& warning) { import.warnings.push_back(warning); }};
   if (data.empty()) {
     const Path wide = split_answer_source(files.front()).first;
     try {
-      import.datasets = {read_dataset(wide, reporter)};
+      import.datasets = {read_dataset(wide, reporter, options)};
     } catch (const InputError&) {
       read_answer_sets(files.front());  // a fault in the file itself comes first
       throw InputError(
@@ -103,7 +103,7 @@ PendingImport prepare_import(const Names& files, const std::vector<Path>& data) 
     }
     import.split = import.datasets.front().name;
   } else {
-    import.datasets = read_datasets(data, reporter);
+    import.datasets = read_datasets(data, reporter, options);
     const Path first = fs::weakly_canonical(data.front());
     import.split =
         data.size() > 1 && !fs::is_directory(first) ? first.parent_path().filename().string() : dataset_name(first);

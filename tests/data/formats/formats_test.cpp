@@ -3,31 +3,13 @@
 #include "core/data/formats/limits.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
-#include "core/text/offsets.h"
+#include "tests/data/answers_of.h"
 #include "tests/support/test.h"
 
 using namespace outspan;
 using namespace outspan::test;
 
 namespace {
-
-// Each question's answers, as "text@offset", and with the span's text in brackets if that differs.
-std::string answers_of(const Dataset& dataset) {
-  std::string all;
-  for (const Question& question : dataset.questions) {
-    const std::string& passage = dataset.passage_of(question);
-    for (const auto& [text, span] : question.answers) {
-      all += strf("{}@{}", text, span ? static_cast<int>(Offsets(passage).code_point_of_byte(span->begin)) : -1);
-      all += span && span->of(passage) != text ? strf("[{}] ", span->of(passage)) : " ";
-    }
-    all += question.unanswerable ? "none;" : ";";
-  }
-  return all;
-}
-
-std::string answers_in(std::string_view bytes, const Path& file = "f") {
-  return answers_of(parse_dataset(bytes, file).dataset);
-}
 
 std::string placed(const std::string& passage, const std::string& answer, const Json& start) {
   return answers_in(Json{{"context", passage}, {"question", "?"}, {"answer", answer}, {"answer_start", start}}.dump());
@@ -175,8 +157,9 @@ class FormatsTest : public QObject {
     VERIFY_CONTAINS(refusal(R"({"q1": "an answer"})", "f"), "no column named context, only 'q1'; say which");
     VERIFY_CONTAINS(refusal(R"({"context": ["c"]})", "f"), "a passage that is not text");
     VERIFY_CONTAINS(refusal("\n", "f"), "f is empty");
-    VERIFY_CONTAINS(refusal("Title\ncontext,qestion\nc,q\n", "f"),
-                    "no column named question, only 'context' and 'qestion'; say which holds the question with --column");
+    VERIFY_CONTAINS(
+        refusal("Title\ncontext,qestion\nc,q\n", "f"),
+        "no column named question, only 'context' and 'qestion'; say which holds the question with --column");
     VERIFY_CONTAINS(refusal("context,question,Question\n", "f"), "two columns named 'question'");
     VERIFY_CONTAINS(refusal("context,question\na, b,c\n", "f"), "more cells at line 2");
     VERIFY_CONTAINS(refusal("context,question\na,b\n\"c,d\n", "f"), "quote that does not close its cell at line 3");

@@ -16,7 +16,8 @@ decltype(&outspan_read_arrow) arrow_reader(const Path& file) {
   void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* function = library ? dlsym(library, "outspan_read_arrow") : nullptr;
   if (!function) {
-    throw Error(strf("{} needs Apache Arrow, which did not load ({}); install Outspan again.", file.string(), dlerror()));
+    throw Error(
+        strf("{} needs Apache Arrow, which did not load ({}); install Outspan again.", file.string(), dlerror()));
   }
   return reinterpret_cast<decltype(&outspan_read_arrow)>(function);
 }

@@ -32,9 +32,10 @@ void read_table_records(Table table, bool numbered_by_line, const Path& file, co
 
 // For a container whose library this build lacks.
 [[noreturn]] inline void refuse_without(std::string_view library, const Path& file) {
-  throw InputError(strf("{} cannot be read, because this copy of Outspan was built without {}; export it as CSV UTF-8 "
-                        "or JSON Lines.",
-                        file.string(), library));
+  throw InputError(
+      strf("{} cannot be read, because this copy of Outspan was built without {}; export it as CSV UTF-8 "
+           "or JSON Lines.",
+           file.string(), library));
 }
 
 }  // namespace outspan

@@ -29,11 +29,13 @@ void read_sheet_records(std::vector<Worksheet> sheets, const Path& file, const R
   std::optional<Table> chosen;
   std::optional<Table> longest;  // whose columns the refusal will list
   for (Worksheet& sheet : sheets) {
-    Table table = table_of_rows(std::move(sheet.rows), file.string(), {reader.passage_columns, reader.question_columns});
+    Table table =
+        table_of_rows(std::move(sheet.rows), file.string(), {reader.passage_columns, reader.question_columns});
     if (!table.column(reader.passage_columns) || !table.column(reader.question_columns) || table.rows.empty()) {
       if (!longest || table.rows.size() > longest->rows.size()) longest = std::move(table);
     } else if (chosen) {
-      reader.warn(strf("The sheet '{}' holds questions too, and is not read; save it as a file of its own.", sheet.name));
+      reader.warn(
+          strf("The sheet '{}' holds questions too, and is not read; save it as a file of its own.", sheet.name));
     } else {
       chosen = std::move(table);
     }

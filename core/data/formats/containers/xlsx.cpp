@@ -5,8 +5,9 @@
 #include "core/data/formats/containers/zipped_xml.h"
 #include "core/text/unicode.h"
 
-// FreeXL 2.0 cannot do this job. It reads inline strings, which openpyxl writes, as empty cells, keeps only the last run
-// of a cell that is partly bold, takes a reading guide for the text, and gives 0 for a formula whose result is text.
+// FreeXL 2.0 cannot do this job. It reads inline strings, which openpyxl writes, as empty cells, keeps only the last
+// run of a cell that is partly bold, takes a reading guide for the text, and gives 0 for a formula whose result is
+// text.
 
 namespace outspan {
 namespace {
@@ -91,9 +92,9 @@ class SheetReader {
   SheetReader(ZippedXml& book, const Names& strings) : book_(book), strings_(strings) {}
 
   std::vector<TableRow> read(const std::string& part) {
-    const bool found = book_.read(part, {[this](std::string_view name, Attributes& all) { open(name, all); },
-                                         [this](std::string_view piece) { text_.add(piece); },
-                                         [this](std::string_view name) { close(name); }});
+    const bool found = book_.read(
+        part, {[this](std::string_view name, Attributes& all) { open(name, all); },
+               [this](std::string_view piece) { text_.add(piece); }, [this](std::string_view name) { close(name); }});
     if (!found) book_.fail();
     return std::move(rows_);
   }

@@ -31,8 +31,8 @@ void ZippedXml::count(std::size_t bytes) {
 }
 
 void ZippedXml::fail() const {
-  throw InputError(strf("{} is damaged, or is not an Excel workbook; save it again as .xlsx or CSV UTF-8.",
-                        file_.string()));
+  throw InputError(
+      strf("{} is damaged, or is not an Excel workbook; save it again as .xlsx or CSV UTF-8.", file_.string()));
 }
 
 #ifndef OUTSPAN_XLSX

@@ -91,7 +91,8 @@ std::optional<std::vector<RawAnswer>> parse_ranges(std::string_view text) {
 std::optional<std::int64_t> offset_of(const Value& value, bool strict) {
   const auto offset = parse_offset(value.text);
   if (offset || !strict || (!value.is_list() && !value.is_object() && is_missing_value(value.text))) return offset;
-  throw RecordFault(strf("'{}' where a whole number belongs", excerpt(cell_text(value))), "correct it, or leave it out");
+  throw RecordFault(strf("'{}' where a whole number belongs", excerpt(cell_text(value))),
+                    "correct it, or leave it out");
 }
 
 std::optional<bool> flag_of(const Value& value, bool strict) {
@@ -147,7 +148,8 @@ void AnswerReader::read_item(const Value& value, std::vector<RawAnswer>& answers
 
 // [84, "north gate"], [84, 94], [84, 94, "ANSWER"] or ["north gate", 84, 94].
 bool AnswerReader::read_tuple(const Value& list, bool listed, std::vector<RawAnswer>& answers) {
-  if (list.items.size() < 2 || list.items.size() > 4 || !std::ranges::all_of(list.items, &Value::is_plain)) return false;
+  if (list.items.size() < 2 || list.items.size() > 4 || !std::ranges::all_of(list.items, &Value::is_plain))
+    return false;
   std::vector<std::int64_t> numbers;
   Names texts;
   bool numbers_are_answers = true;
@@ -202,10 +204,12 @@ void AnswerReader::read_object(const Value& object, std::vector<RawAnswer>& answ
   if (start) {
     const bool strict = start->key == "answerstart" || start->key == "start";
     if (!strict || (in_cell_ && start->key == "start")) revised_ = true;
-    read_column(*start, found, [&](const Value& offset, RawAnswer& answer) { answer.start = offset_of(offset, strict); });
+    read_column(*start, found,
+                [&](const Value& offset, RawAnswer& answer) { answer.start = offset_of(offset, strict); });
   }
   // Label Studio writes a line end in a span's text as a backslash and an n.
-  const bool escaped = found.size() == 1 && found[0].text.find("\\n") != std::string::npos && !in_passage(found[0].text);
+  const bool escaped =
+      found.size() == 1 && found[0].text.find("\\n") != std::string::npos && !in_passage(found[0].text);
   const Value* end = start && (!has_text || escaped) ? first_member(object, end_keys) : nullptr;
   if (end) {
     if (escaped) found[0].text.clear();

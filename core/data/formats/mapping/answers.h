@@ -22,8 +22,8 @@ class AnswerReader {
   // The list or object that a cell prints, unless the passage holds those very characters.
   std::optional<Value> unpack(const Value& value);
 
-  // A text; an object with a text, offsets or both, or with parallel lists of those; a pair of offset and text; a range;
-  // a labelling tool's annotation; or a list of any of them.
+  // A text; an object with a text, offsets or both, or with parallel lists of those; a pair of offset and text; a
+  // range; a labelling tool's annotation; or a list of any of them.
   void read(const Value& value, std::vector<RawAnswer>& answers);
 
   // One answer without text for each offset or range: 84, [84, 80], "(69, 75)" or "84:94|None".

@@ -67,7 +67,8 @@ LocatedColumns locate_columns(std::string_view bytes, const Path& file, const Co
   RecordReader reader = reader_for(chosen);
   reader.wrapper = [&](const Value& wrapper, std::size_t) {
     const auto title = chosen.find(ColumnRole::title);
-    if (title != chosen.end() && !places[title->second[0]]) places[title->second[0]] = locate(wrapper, title->second[0]);
+    if (title != chosen.end() && !places[title->second[0]])
+      places[title->second[0]] = locate(wrapper, title->second[0]);
   };
   std::size_t records = 0;
   sample_records(bytes, file, reader, [&](const Record& record) {
@@ -76,7 +77,9 @@ LocatedColumns locate_columns(std::string_view bytes, const Path& file, const Co
   });
   for (const auto& [role, paths] : chosen) {
     for (const std::string& path : paths) {
-      const auto ends_so = [&](const std::string& whole) { return column_key(whole).ends_with('.' + column_key(path)); };
+      const auto ends_so = [&](const std::string& whole) {
+        return column_key(whole).ends_with('.' + column_key(path));
+      };
       const bool one_ends_so = std::ranges::count_if(located.paths, ends_so) == 1;
       if (!places[path] && one_ends_so) places[path] = *std::ranges::find_if(located.paths, ends_so);
       (places[path] ? located.found : located.missing)[role].push_back(places[path].value_or(path));
@@ -87,8 +90,8 @@ LocatedColumns locate_columns(std::string_view bytes, const Path& file, const Co
 
 void refuse_missing(const std::string& origin, const Columns& missing, const Names& paths) {
   const auto& [role, given] = *missing.begin();
-  throw InputError(
-      strf("{} has no column '{}' for the {}; {}", origin, given.front(), name_of(role), suggest(given.front(), paths)));
+  throw InputError(strf("{} has no column '{}' for the {}; {}", origin, given.front(), name_of(role),
+                        suggest(given.front(), paths)));
 }
 
 }  // namespace outspan

@@ -124,11 +124,11 @@ class Mapper {
     }
     Names paths;
     add_paths(record.fields, paths);
-    throw InputError(strf("{} has no column named {}{}; say which holds the {} with --column {}=COLUMN, or with Columns "
-                          "in the Data view.",
-                          file_.string(), usual,
-                          paths.empty() ? "" : ", only " + quoted_list(paths, max_named_columns, "and"), name_of(role),
-                          name_of(role)));
+    throw InputError(
+        strf("{} has no column named {}{}; say which holds the {} with --column {}=COLUMN, or with Columns "
+             "in the Data view.",
+             file_.string(), usual, paths.empty() ? "" : ", only " + quoted_list(paths, max_named_columns, "and"),
+             name_of(role), name_of(role)));
   }
 
   void note_version(const Value& object) {
@@ -155,11 +155,11 @@ class Mapper {
     const Names left = leftovers_.like_answers(report.columns);
     if (left.empty() || report.counts.unanswerable > 0) return;
     const bool offsets = column_key(left.front()).find("start") != std::string::npos;
-    report.warnings.push_back(strf(
-        "{}, and {} {} no role. If the answers are there, give --column {}, or choose Columns in the Data view.",
-        misplaced ? "Most answers are not in their passages" : "No answers were read", quoted_list(left, 3, "and"),
-        left.size() == 1 ? "has" : "have",
-        offsets ? strf("start={} --column end=COLUMN", left.front()) : "answer=" + left.front()));
+    report.warnings.push_back(
+        strf("{}, and {} {} no role. If the answers are there, give --column {}, or choose Columns in the Data view.",
+             misplaced ? "Most answers are not in their passages" : "No answers were read", quoted_list(left, 3, "and"),
+             left.size() == 1 ? "has" : "have",
+             offsets ? strf("start={} --column end=COLUMN", left.front()) : "answer=" + left.front()));
   }
 
   const Path& file_;

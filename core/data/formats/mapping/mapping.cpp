@@ -184,7 +184,8 @@ class MappingMaker {
                         role(ColumnRole::end, &RolePaths::end, own_depth_)};
     mapping_.answers.push_back(std::move(first));
     for (std::size_t i = 1; !chosen(ColumnRole::answer, i).empty() || !chosen(ColumnRole::start, i).empty(); ++i) {
-      mapping_.answers.push_back({chosen(ColumnRole::answer, i), chosen(ColumnRole::start, i), chosen(ColumnRole::end, i)});
+      mapping_.answers.push_back(
+          {chosen(ColumnRole::answer, i), chosen(ColumnRole::start, i), chosen(ColumnRole::end, i)});
     }
     if (chosen_.contains(ColumnRole::answer)) return;
     mapping_.spans = usual(&RolePaths::spans, own_depth_);

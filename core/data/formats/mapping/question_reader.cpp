@@ -25,7 +25,9 @@ Value upheld(Value answers, const Value& verdict) {
 // Annotators who marked the same range gave one answer.
 void drop_repeated_ranges(std::vector<RawAnswer>& answers) {
   for (auto answer = answers.begin(); answer != answers.end();) {
-    const auto same = [&](const RawAnswer& other) { return other.start == answer->start && other.text == answer->text; };
+    const auto same = [&](const RawAnswer& other) {
+      return other.start == answer->start && other.text == answer->text;
+    };
     answer = answer->end && std::any_of(answers.begin(), answer, same) ? answers.erase(answer) : answer + 1;
   }
 }
@@ -73,7 +75,8 @@ std::string QuestionReader::id(Mapping& mapping, const Objects& objects) {
   return objects.size() > mapping.scope.size() ? text(ColumnRole::id, mapping.id, objects).value_or("") : "";
 }
 
-std::optional<RawQuestion> QuestionReader::question(Mapping& mapping, const Objects& objects, std::string_view passage) {
+std::optional<RawQuestion> QuestionReader::question(Mapping& mapping, const Objects& objects,
+                                                    std::string_view passage) {
   std::optional<std::string> words = text(ColumnRole::question, mapping.question, objects);
   if (!words) return std::nullopt;
   RawQuestion question{.id = id(mapping, objects), .text = std::move(*words)};
