@@ -5,9 +5,8 @@ export LC_ALL=C
 
 "$OUTSPAN_ENVIRONMENT/bin/cmake" --install "$OUTSPAN_BUILD" --prefix "$PREFIX" --strip >/dev/null
 
-for program in "$PREFIX"/bin/*; do
-  # shellcheck disable=SC2016 # the loader expands it
-  patchelf --set-rpath '$ORIGIN/../lib' "$program"
+for program in "$PREFIX"/bin/* "$PREFIX"/lib/outspan/*; do
+  patchelf --set-rpath "\$ORIGIN/$(realpath --relative-to "$(dirname "$program")" "$PREFIX")/lib" "$program"
   # LibTorch's assertions quote the paths of its headers. As many slashes take the folder's place, so nothing moves.
   sed -i "s|${OUTSPAN_ENVIRONMENT//[^[:alnum:]\/-]/.}|${OUTSPAN_ENVIRONMENT//?//}|g" "$program"
 done

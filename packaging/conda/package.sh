@@ -11,7 +11,7 @@ lists=("${@:4}")
 # The package of each library that the programs link: no older than the one they were built with, and within its pin.
 run_requirements() {
   local library record name version
-  patchelf --print-needed "$OUTSPAN_BUILD"/bin/outspan{,-studio} | sort -u | while read -r library; do
+  patchelf --print-needed "$OUTSPAN_BUILD"/{bin/outspan{,-studio},lib/outspan/arrow.so} | sort -u | while read -r library; do
     # No package holds the C library.
     record=$(grep -lF "\"lib/$library\"" "$OUTSPAN_ENVIRONMENT"/conda-meta/*.json) || continue
     IFS='=' read -r name version _ < <(exact_package "$OUTSPAN_ENVIRONMENT" "$(basename "$record" .json)")

@@ -11,6 +11,7 @@
 #include "core/base/random.h"
 #include "core/data/augment/augment_words.h"
 #include "core/data/read.h"
+#include "core/data/source_table.h"
 #include "core/data/windows.h"
 #include "core/data/write.h"
 #include "core/engine/safetensors.h"
@@ -92,8 +93,32 @@ void use_predictions(const Predictions& predictions, const std::string& filter =
   filter_rows(comparison, filter, {{0}, {{"A", 0}}, {}});
 }
 
+// Any role for any of the file's own paths.
+DatasetOptions random_columns(const Path& file, Random& random) {
+  const Names paths = preview_source_table(file, /*rows=*/3).header;
+  const Names roles = names_of(ColumnRole{});
+  DatasetOptions options;
+  for (std::size_t left = 1 + random.below(4); left > 0 && !paths.empty(); --left) {
+    add_column(options.columns, roles[random.below(roles.size())], paths[random.below(paths.size())]);
+  }
+  return options;
+}
+
+void use_data_file(const Path& file, Random& random) {
+  const DatasetOptions options = random.chance(0.4) ? random_columns(file, random) : DatasetOptions();
+  const auto [dataset, report] = check_dataset(file, options);
+  for (const std::string& sentence : report.warnings) require(!find_invalid_utf8(sentence), "warnings are UTF-8");
+  for (const Problem& problem : report.problems) require(!find_invalid_utf8(problem.message), "messages are UTF-8");
+  require(report.places.size() == dataset.questions.size(), "every question has its place");
+  if (!report.row_questions.empty()) {
+    require(read_source_table(file, options).rows.size() == report.row_questions.size(), "every row has its question");
+    require(std::ranges::max(report.row_questions) < dataset.questions.size(), "a row's question exists");
+  }
+  use_dataset(dataset, file.parent_path());
+}
+
 // Returns whether the input was accepted.
-bool try_input(const Path& file) {
+bool try_input(const Path& file, Random& random) {
   const std::string name = file.filename();
   try {
     if (name == "tokenizer.json" || name == "vocab.txt") {
@@ -115,10 +140,7 @@ bool try_input(const Path& file) {
     } else if (file.extension() == ".safetensors") {
       read_safetensors(file);
     } else {
-      const CheckedDataset checked = check_dataset(file);
-      for (const Problem& problem : checked.report.problems)
-        require(!find_invalid_utf8(problem.message), "messages are UTF-8");
-      use_dataset(checked.dataset, file.parent_path());
+      use_data_file(file, random);
     }
     return true;
   } catch (const InputError& error) {
@@ -142,7 +164,7 @@ int main(int argc, char** argv) {
     // The file outlives a crash, so it is the one that is left in the scratch folder.
     const Path file = argv[3] / sample.name;
     append_file(file, mutated(sample.bytes, samples, random));
-    accepted += try_input(file) ? 1 : 0;
+    accepted += try_input(file, random) ? 1 : 0;
     fs::remove(file);
   }
   std::cout << strf("{} inputs, {} accepted, no faults\n", tried, accepted);

@@ -14,4 +14,5 @@ gzip -c tests/fixtures/inputs/mrqa-inclusive-end.jsonl >"$out/samples/mrqa.jsonl
 header='{"a":{"dtype":"F32","shape":[2,1],"data_offsets":[0,8]},"b":{"dtype":"BF16","shape":[2],"data_offsets":[8,12]}}'
 printf '%b%s%s' "\\x$(printf %x ${#header})\\0\\0\\0\\0\\0\\0\\0" "$header" 'twelve bytes' >"$out/samples/small.safetensors"
 build/sanitize/bin/fuzz_readers "${1:-60}" "${2:-1}" "$out/scratch" tests/fixtures/inputs/* tests/fuzz/samples/* \
+  tests/fixtures/cases/*/input.* tests/fixtures/cases/*/tables/* tests/fixtures/containers/{habits.xlsx,lz4.feather} \
   "$out"/samples/* tests/fixtures/wordpiece/uncased/tokenizer.json resources/recipes/{quick-study,paper2-m2}.json
