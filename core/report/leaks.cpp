@@ -23,7 +23,9 @@ Names planned_leaks(const Plan& plan) {
   StepSpecs specs(plan);
   std::set<std::string> groups;
   for (const PlannedResult& result : plan.results) {
-    const std::string scored = specs.origin(result.data).file.contents;
+    const DataOrigin origin = specs.origin(result.data);
+    if (origin.kept < 1) continue;  // it is held out of its file
+    const std::string& scored = origin.file.contents;
     for (const StepId& step : specs.training_data(result.trials, /*with_labels=*/true)) {
       if (specs.origin(step).file.contents != scored) continue;
       groups.insert(std::ranges::find(plan.data, result.data, &PlannedData::id)->split);

@@ -172,7 +172,7 @@ void Session::change_in(QThreadPool& pool, std::function<void()> work, std::func
   });
 }
 
-void Session::launch(const ExperimentFile& experiment, const Placement& placement) {
+void Session::launch(const ExperimentFile& experiment, const Placement& placement, std::function<void(RunId)> started) {
   // Reading and copying large data takes a while, and a Stop should not wait behind it.
   static QThreadPool& pool = new_pool(1);
   notify("Preparing the run…");
@@ -183,10 +183,11 @@ void Session::launch(const ExperimentFile& experiment, const Placement& placemen
     queue_run(workspace, *run);
     start_worker(workspace, placement.executor);
   };
-  change_in(pool, start, [this, run] {
+  change_in(pool, start, [this, run, started = std::move(started)] {
     const Run* added = snapshot_->find(*run);
     notify(added && added->state == RunState::done ? "This experiment is already done." : "");
     show_in_queue(*run);
+    if (started) started(*run);
   });
 }
 
@@ -234,6 +235,11 @@ void Session::show_in_curves(RunId run) {
 void Session::show_in_compare(const CompareRequest& request) {
   show(View::compare);
   Q_EMIT compare_requested(request);
+}
+
+void Session::train_in_launch(const Names& datasets) {
+  show(View::launch);
+  Q_EMIT training_requested(datasets);
 }
 
 void Session::clone_in_launch(RunId run) {

@@ -87,7 +87,8 @@ class Session : public QObject {
   ModelMark mark(RunId run, const std::string& model) { return marks_.of(report_->names.name(run, model)); }
 
   // Adds the experiment, starts it and shows it in Queue, all in the background. A failure is reported.
-  void launch(const ExperimentFile& experiment, const Placement& placement = {});
+  void launch(const ExperimentFile& experiment, const Placement& placement = {},
+              std::function<void(RunId)> started = {});
   // Queues a stopped or failed run again.
   void resume(RunId run);
 
@@ -100,6 +101,8 @@ class Session : public QObject {
   void show_in_queue(RunId run);
   void show_in_curves(RunId run);
   void show_in_compare(const CompareRequest& request);
+  // Each is "group/dataset".
+  void train_in_launch(const Names& datasets);
   void clone_in_launch(RunId run);
   void use_rate_in_launch(const RateRequest& request);
 
@@ -118,6 +121,7 @@ class Session : public QObject {
   void queue_requested(outspan::RunId run);
   void curves_requested(outspan::RunId run);
   void compare_requested(const outspan::CompareRequest& request);
+  void training_requested(const outspan::Names& datasets);
   void clone_requested(outspan::RunId run);
   void rate_requested(const outspan::RateRequest& request);
   void error_reported(const QString& message);

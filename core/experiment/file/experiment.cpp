@@ -4,90 +4,15 @@
 #include <set>
 
 #include "core/base/install.h"
+#include "core/experiment/file/model_parser.h"
 #include "core/experiment/file/paths.h"
+#include "core/experiment/file/roles.h"
 #include "core/experiment/file/stage_parser.h"
 
 namespace outspan {
 namespace {
 
 constexpr int file_version = 1;
-constexpr std::string_view default_model = "distilbert/distilbert-base-uncased";
-
-bool has_model(const Experiment& experiment, const std::string& name) {
-  return std::ranges::count(experiment.models, name, &ModelDescription::name) > 0;
-}
-
-Ensemble parse_ensemble(const Node& node, const Experiment& experiment) {
-  node.allow_keys({"of", "by"});
-  Ensemble ensemble;
-  for (const Node& item : node.at("of").items()) {
-    const std::string name = item.text();
-    Names earlier;
-    for (const ModelDescription& model : experiment.models) earlier.push_back(model.name);
-    if (!has_model(experiment, name)) item.fail(strf("'{}' is not an earlier model; {}", name, suggest(name, earlier)));
-    if (std::ranges::count(ensemble.members, name) > 0) item.fail("this model is listed twice; keep one.");
-    ensemble.members.push_back(name);
-  }
-  node.read_key({"by"}, ensemble.by);
-  return ensemble;
-}
-
-PublishedLoss parse_published_loss(const Node& node) {
-  node.allow_keys({"source", "on", "before", "after"});
-  PublishedLoss loss{node.at("source").text(), node.at("on").texts()};
-  node.at("before").read({"before"}, loss.before);
-  node.at("after").read({"after"}, loss.after);
-  return loss;
-}
-
-Published parse_published(const Node& node) {
-  node.allow_keys({"source", "scores", "pretraining"});
-  Published published{.source = node.at("source").text()};
-  for (const auto& [split, scores] : node.at("scores").members()) {
-    scores.allow_keys({"em", "f1"});
-    scores.at("em").read({"em", "", 0, 100}, published.scores[split].em);
-    scores.at("f1").read({"f1", "", 0, 100}, published.scores[split].f1);
-  }
-  if (const auto loss = node.find("pretraining")) published.pretraining = parse_published_loss(*loss);
-  return published;
-}
-
-void resolve_stage_models(Stage& stage, const Path& folder) {
-  const auto resolve_heads = [&](std::vector<Variant>& variants) {
-    for (Variant& variant : variants) variant.settings.mlm_head = resolve_model(variant.settings.mlm_head, folder);
-  };
-  resolve_heads(stage.variants);
-  for (auto& [dataset, variants] : stage.dataset_variants) resolve_heads(variants);
-  for (DataUse& use : stage.data) {
-    for (AugmentSettings& augment : use.augment) {
-      augment.forward = resolve_model(augment.forward, folder);
-      augment.backward = resolve_model(augment.backward, folder);
-    }
-  }
-}
-
-ModelDescription parse_model(const Node& node, const Experiment& experiment, const Path& folder) {
-  node.allow_keys({"name", "from", "stages", "ensemble", "decoder", "report", "published"});
-  ModelDescription model{.name = node.at("name").text(), .from = std::string(default_model), .place = node.place()};
-  if (has_model(experiment, model.name))
-    node.at("name").fail(strf("two models are named '{}'; rename one.", model.name));
-  if (const auto from = node.find("from")) {
-    model.from = has_model(experiment, from->text()) ? from->text() : resolve_model(from->text(), folder);
-  }
-  if (const auto stages = node.find("stages")) {
-    for (const Node& item : stages->items())
-      resolve_stage_models(model.stages.emplace_back(parse_stage(item, experiment)), folder);
-  }
-  if (const auto ensemble = node.find("ensemble")) {
-    if (node.find("from") || !model.stages.empty())
-      ensemble->fail("an ensemble has no \"from\" or \"stages\"; remove them.");
-    model.ensemble = parse_ensemble(*ensemble, experiment);
-  }
-  node.read_key({"decoder"}, model.decoder);
-  if (const auto report = node.find("report")) model.report = report->flag();
-  if (const auto published = node.find("published")) model.published = parse_published(*published);
-  return model;
-}
 
 // A group that is only submitted may stay empty until the user has test data.
 void parse_data(const Node& root, const Path& folder, Experiment& experiment) {
@@ -98,11 +23,18 @@ void parse_data(const Node& root, const Path& folder, Experiment& experiment) {
     std::vector<Path>& files = experiment.data[group];
     for (const std::string& path : paths.texts()) files.push_back(resolve_path(path, folder));
     const bool optional = std::ranges::count(submitted, group) > 0;
-    if (files.empty() && !optional) paths.fail("the group is empty; name a file or a folder.");
+    if (files.empty() && !optional) paths.fail(missing_data_text(group));
   }
   if (!submit) return;
   experiment.submit = parse_groups(*submit, experiment);
   std::erase_if(experiment.submit, [&](const std::string& group) { return experiment.data.at(group).empty(); });
+}
+
+void parse_hold_out(const Node& shares, Experiment& experiment) {
+  for (const auto& [group, share] : shares.members()) {
+    if (!experiment.data.contains(group)) share.fail(strf("'{}' is not a group of the data.", group));
+    share.read({"hold_out", "", 0.01, 0.99}, experiment.hold_out[group]);
+  }
 }
 
 void check_version(const Node& root) {
@@ -133,8 +65,8 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   if (!document.is_object()) root.fail("an experiment must be a JSON object in { }.");
   check_version(root);
   Names keys = field_keys<PredictSettings>();
-  keys.insert(keys.begin(),
-              {"version", "name", "description", "data", "evaluate", "submit", "optional_datasets", "scale", "models"});
+  keys.insert(keys.begin(), {"version", "name", "title", "description", "data", "hold_out", "evaluate", "submit",
+                             "optional_datasets", "scale", "models"});
   root.allow_keys(keys);
 
   Experiment experiment{.name = "experiment"};
@@ -143,10 +75,11 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   root.read_key({"scale", "", 1e-6, 1}, experiment.scale);
   for_each_field(experiment.predict, [&](const Field& field, auto& member) { root.read_key(field, member); });
   parse_data(root, folder, experiment);
+  if (const auto shares = root.find("hold_out")) parse_hold_out(*shares, experiment);
   if (const auto datasets = root.find("optional_datasets")) experiment.optional_datasets = datasets->texts();
   experiment.evaluate = parse_groups(root.at("evaluate"), experiment);
   if (experiment.evaluate.empty()) root.at("evaluate").fail("name at least one group to evaluate on.");
-  for (const Node& item : root.at("models").items()) experiment.models.push_back(parse_model(item, experiment, folder));
+  for (const Node& item : root.at("models").items()) add_models(item, folder, experiment);
   if (experiment.models.empty()) root.at("models").fail("add at least one model.");
   return experiment;
 }

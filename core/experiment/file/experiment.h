@@ -72,6 +72,8 @@ struct Ensemble {
   Combine by = Combine::vote;
 };
 
+constexpr std::string_view default_model = "distilbert/distilbert-base-uncased";
+
 struct ModelDescription {
   std::string name;
   std::string from;  // an earlier model's name, a Hub name or a folder
@@ -81,12 +83,16 @@ struct ModelDescription {
   bool report = true;
   std::optional<Published> published;
   std::string place;
+  // An entry that starts from several models makes one for each, named "written_name (start_label)".
+  std::string written_name;
+  std::string start_label;
 };
 
 struct Experiment {
   std::string name;
   std::string description;
   std::map<std::string, std::vector<Path>> data;  // files and folders, by group
+  std::map<std::string, double> hold_out;  // groups that take this share of their files' passages from the others
   Names evaluate;
   Names submit;             // groups that are answered at the end only, and get submission files; less those left empty
   Names optional_datasets;  // that a per-dataset setting may name although the data lacks them

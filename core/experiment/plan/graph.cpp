@@ -5,6 +5,7 @@
 
 #include "core/data/augment/copies.h"
 #include "core/data/read.h"
+#include "core/experiment/file/roles.h"
 
 namespace outspan {
 namespace {
@@ -50,10 +51,14 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
   if (const auto found = groups_.find(name); found != groups_.end()) return found->second;
   // A submission must answer every question.
   const double scale = std::ranges::count(experiment_.submit, name) > 0 ? 1 : experiment_.scale;
+  if (!experiment_.hold_out.contains(name)) {
+    for (const auto& [taker, share] : experiment_.hold_out) group(taker);
+  }
   std::vector<Questions> datasets;
   try {
-    if (experiment_.data.at(name).empty()) throw InputError("the group is empty; name a file or a folder.");
+    if (experiment_.data.at(name).empty()) throw InputError(missing_data_text(name));
     for (const Path& path : experiment_.data.at(name)) {
+      if (is_absent_course_folder(path)) throw InputError(missing_data_text(name));
       for (const Path& file : list_data_files(path)) {
         Questions questions{.name = dataset_name(file), .group = name, .facts = data_facts(file)};
         if (std::ranges::count(datasets, questions.name, &Questions::name) > 0) {
@@ -62,6 +67,7 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
         }
         questions.id = add(DataSpec{questions.name, file, remembered_sha256(file)},
                            {.title = strf("Read {}/{}", name, questions.name)});
+        questions = own_part(questions);
         const double least_share = least_questions / static_cast<double>(questions.facts.questions);
         const double share = std::max(scale, least_share);
         datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
@@ -71,6 +77,19 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
     throw ExperimentError((Json::json_pointer("/data") / name).to_string(), error.what());
   }
   return groups_[name] = std::move(datasets);
+}
+
+Questions Graph::own_part(const Questions& whole) {
+  if (const auto share = experiment_.hold_out.find(whole.group); share != experiment_.hold_out.end()) {
+    if (whole.facts.passages < 2) {
+      throw InputError(strf("{} has one passage, so none can be held out; add data to evaluate on.", whole.name));
+    }
+    // A larger share holds a smaller one.
+    held_out_[whole.id] = std::max(held_out_[whole.id], share->second);
+    return split(whole, SplitPart::held_out, share->second);
+  }
+  const bool submitted = std::ranges::count(experiment_.submit, whole.group) > 0;
+  return submitted || !held_out_.contains(whole.id) ? whole : split(whole, SplitPart::kept, held_out_.at(whole.id));
 }
 
 Questions Graph::split(const Questions& whole, SplitPart part, double share) {

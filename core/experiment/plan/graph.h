@@ -56,10 +56,12 @@ class Graph {
   void evaluate_on(const Questions& questions, bool carved);
 
  private:
+  Questions own_part(const Questions& whole);
   const Experiment& experiment_;
   Plan plan_;
   std::map<std::string, std::vector<Questions>> groups_;
-  std::size_t planned_work_ = 0;  // steps, with a search counted by its trials
+  std::map<StepId, double> held_out_;  // the share of each dataset that a group holds out
+  std::size_t planned_work_ = 0;       // steps, with a search counted by its trials
 };
 
 // model_contents() of a folder, and "" for a Hub name.

@@ -101,6 +101,43 @@ class PlannerTest : public QObject {
     if (account) QCOMPARE(resolved(), (Path(account->pw_dir) / "val").string());
   }
 
+  void heldOutGroupSharesNoPassageWithTheTraining() {
+    Study study;
+    Json document = study.document(tuned(R"("steps": 2)"));
+    document["data"]["val"] = "train";
+    document["hold_out"] = {{"val", 0.25}};
+    const Plan plan = plan_experiment(parse_experiment(document, study.folder.path()));
+    stage_plan(plan, study.steps(), {});
+    run_plan(plan, study.steps(), study.engine, {});
+    const TrainJob& job = study.engine.jobs.at(0);
+    const Dataset& trained = job.data.at(0);
+    const Dataset& scored = job.evaluations.at(0).dataset;
+    QCOMPARE(trained.passages.size(), 30);
+    QCOMPARE(scored.passages.size(), 10);
+    for (const Passage& passage : scored.passages) QCOMPARE(std::ranges::count(trained.passages, passage), 0);
+    QCOMPARE(plan.results.at(0).data, job.evaluations.at(0).key);
+  }
+
+  void severalStartingModelsEachGetTheSameTraining() {
+    const Plan plan = study_.plan(R"({"name": "base", "from": ["org/one", "org/two"]},
+        {"name": "tuned", "from": "base", "stages": [{"data": ["train"]}]}, {"name": "vote", "ensemble": {"of": "tuned"}})");
+    std::set<std::string> names;
+    for (const PlannedResult& result : plan.results) names.insert(result.model);
+    QCOMPARE(names, (std::set<std::string>{"base (one)", "base (two)", "tuned (one)", "tuned (two)", "vote"}));
+    QCOMPARE(plan.results.back().members.size(), 2);
+    const Plan alone = study_.plan(R"({"name": "m", "from": "org/two", "stages": [{"data": ["train"]}]})");
+    QCOMPARE(plan.trials.at(1).log, alone.trials.at(0).log);
+  }
+
+  void recipeWithoutItsDataNamesTheRoleAndNoPath() {
+    const TempDir empty;
+    const std::string message =
+        error_of([&] { plan_experiment(parse_experiment(open_experiment("recommended").document, empty.path())); });
+    VERIFY_CONTAINS(message, "needs out-of-domain validation data (ood_val)");
+    VERIFY_CONTAINS(message, "--data ood_val=PATH");
+    QVERIFY(message.find("datasets/") == std::string::npos);
+  }
+
   void identityFollowsContentsAndNotPlace() {
     const Study elsewhere;
     const std::string models = tuned(R"("lr": 1e-5)");
