@@ -3,12 +3,11 @@
 #include <QCheckBox>
 #include <QGridLayout>
 #include <QLineEdit>
-#include <QPushButton>
 
 #include "ui/common/controls.h"
-#include "ui/common/dialogs.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
+#include "ui/forms/model_editor.h"
 
 namespace outspan {
 namespace {
@@ -78,6 +77,7 @@ QComboBox* choice_editor(Draft& draft, const Place& place, const Names& choices,
 
 QWidget* setting_editor(Draft& draft, const Place& place, const Setting& setting, bool sweeps) {
   const QString fallback = typed(setting.fallback);
+  if (setting.key == "mlm_head") return model_editor(draft, place, {}, fallback);
   if (setting.text) return text_editor(draft, place, fallback);
   if (setting.choices.empty()) return value_editor(draft, place, fallback);
   return choice_editor(draft, place, setting.choices, fallback, sweeps ? Typing::list : Typing::none);
@@ -119,19 +119,6 @@ QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Nam
     grid->addWidget(box, i / columns, i % columns);
   }
   return holder;
-}
-
-QWidget* model_editor(Draft& draft, const Place& place, const Names& earlier) {
-  Names choices = earlier;
-  choices.insert(choices.end(),
-                 {"distilbert/distilbert-base-cased-distilled-squad",
-                  "distilbert/distilbert-base-uncased-distilled-squad", "distilbert/distilbert-base-uncased",
-                  "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"});
-  QComboBox* box = choice_editor(draft, place, choices, "distilbert/distilbert-base-uncased", Typing::text);
-  return in_a_row({box, button("Folder…", [box] {
-                     ask_folder(box, "Choose a model's folder",
-                                [box](const Path& folder) { box->setCurrentText(qs(folder.string())); });
-                   })});
 }
 
 }  // namespace outspan

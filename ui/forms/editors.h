@@ -29,7 +29,4 @@ QCheckBox* flag_editor(Draft& draft, const Place& place, const QString& caption,
 // A tick for each choice. `fallback` is ticked while the place is empty.
 QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Names& fallback = {});
 
-// An earlier model, a Hub name or a folder.
-QWidget* model_editor(Draft& draft, const Place& place, const Names& earlier);
-
 }  // namespace outspan

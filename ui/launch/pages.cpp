@@ -12,6 +12,7 @@
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/forms/editors.h"
+#include "ui/forms/model_editor.h"
 #include "ui/launch/edits.h"
 
 namespace outspan {

@@ -4,15 +4,16 @@
 #include <ranges>
 
 #include "core/base/names.h"
+#include "core/model/encoder_config.h"
 #include "core/model/hub/hub_cache.h"
 #include "core/model/hub/hub_client.h"
+#include "core/model/weight_files.h"
 #include "core/text/tokenizer_files.h"
 
 namespace outspan {
 namespace {
 
 const std::string config_file = "config.json";
-const std::string weights_file = "model.safetensors";
 
 struct HubName {
   std::string repository;
@@ -48,12 +49,22 @@ bool has_vocabulary(const Path& folder, ModelFiles wanted) {
   return has(folder, "spiece.model") || (has(folder, "source.spm") && has(folder, "vocab.json"));
 }
 
+// Only an encoder's weights may come in shards.
+bool has_weights(const Path& folder, ModelFiles wanted) {
+  if (wanted != ModelFiles::whole) return has(folder, whole_weights);
+  try {
+    return !weight_files(folder).empty();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 std::optional<Path> cached_folder(const HubName& name, ModelFiles wanted) {
   const HubCache cache(name.repository);
   const auto commit = cache.commit_of(name.revision);
   if (!commit) return std::nullopt;
   const Path folder = cache.snapshot(*commit);
-  const bool weighted = wanted == ModelFiles::tokenizer || (has(folder, config_file) && has(folder, weights_file));
+  const bool weighted = wanted == ModelFiles::tokenizer || (has(folder, config_file) && has_weights(folder, wanted));
   return weighted && has_vocabulary(folder, wanted) ? std::optional(folder) : std::nullopt;
 }
 
@@ -79,6 +90,19 @@ std::optional<Path> cached_folder(const HubName& name, ModelFiles wanted) {
            model, hub.endpoint(), reply.cause()));
 }
 
+[[noreturn]] void throw_unconverted(const std::string& model, const HubName& name, ModelFiles wanted,
+                                    const HubClient& hub, const Path& config) {
+  std::string message = strf(
+      "'{}' has no {}; name a revision that has one, or a folder that save_pretrained wrote. If the Hub's "
+      "SFconvertbot has converted it, {}/{}/discussions gives the N for {}@refs/pr/N.",
+      model, whole_weights, hub.endpoint(), name.repository, name.repository);
+  if (wanted == ModelFiles::whole) {
+    const Path target = Path(name.repository).filename() += "-safetensors";
+    message += " This command converts .bin weights: " + conversion_command(name.repository, config, target);
+  }
+  throw InputError(message);
+}
+
 // Brings the files of the commit that `config` names into the cache.
 Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wanted, const HubClient& hub,
                     const HubAnswer& config, const Reporter& reporter) {
@@ -100,6 +124,7 @@ Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wa
   };
 
   store(config_file, *config.file);
+  if (wanted == ModelFiles::whole) check_family(folder / config_file, strf("'{}'", model));
   const auto fetch_missing = [&](const std::string& file) {
     if (!has(folder, file)) fetch(file);
   };
@@ -115,13 +140,14 @@ Path fetch_snapshot(const std::string& model, const HubName& name, ModelFiles wa
             : strf("'{}' has no {}; name a model that comes with its tokenizer.", model, vocabulary_choices()));
   }
   if (wanted != ModelFiles::tokenizer) {
-    fetch(weights_file);  // even if cached: its size shows up a copy that was cut short
-    if (!has(folder, weights_file)) {
-      throw InputError(
-          strf("'{}' has no {}; name a revision that has one, or a folder that save_pretrained wrote. If the Hub's "
-               "SFconvertbot has converted it, {}/{}/discussions gives the N for {}@refs/pr/N.",
-               model, weights_file, hub.endpoint(), name.repository, name.repository));
+    // Weights are asked for even if cached: their size shows up a copy that was cut short.
+    fetch(whole_weights);
+    if (wanted == ModelFiles::whole && !has(folder, whole_weights)) {
+      fetch_missing(shard_index);
+      for (const std::string& shard : weight_file_names(folder)) fetch(shard);
     }
+    const bool sharded = wanted == ModelFiles::whole && has(folder, shard_index);
+    if (!sharded && !has(folder, whole_weights)) throw_unconverted(model, name, wanted, hub, folder / config_file);
   }
   cache.set_commit(name.revision, commit);
   return folder;

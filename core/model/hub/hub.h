@@ -12,7 +12,7 @@ namespace outspan {
 
 enum class ModelFiles {
   tokenizer,   // config.json and the files of tokenizer_files.h
-  whole,       // those and model.safetensors
+  whole,       // those and the weights of an encoder, whose family is checked before they are downloaded
   translator,  // settings, weights and SentencePiece models
 };
 

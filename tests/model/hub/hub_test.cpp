@@ -13,8 +13,9 @@ using namespace outspan::test;
 namespace {
 
 const std::string commit(40, 'c');
-// What `git hash-object` gives for a file that holds "{}".
-const std::string config_checksum = "9e26dfeeb6e641a33dae4961196235bdb965b21b";
+const std::string bert_config = R"({"model_type":"bert"})";
+// What `git hash-object` gives for a file that holds it.
+const std::string config_checksum = "3967ff7fee9d40eb77abadd6a292230496ca9f24";
 
 // Serves the repository "lab/tiny". It answers with the file as a mirror does, or redirects as the Hub does.
 struct FakeHub {
@@ -35,7 +36,7 @@ struct FakeHub {
     const std::string name = Path(request.path).filename();
     if (!files.contains(name))
       return style == Style::hub ? HttpReply{404, "", {{"X-Error-Code", "EntryNotFound"}}} : HttpReply{404};
-    const std::string tag = '"' + (name == "config.json" ? config_checksum : sha256(files.at(name))) + '"';
+    const std::string tag = '"' + (files.at(name) == bert_config ? config_checksum : sha256(files.at(name))) + '"';
     HttpReply reply = storage_reply(request);
     if (style == Style::mirror) {
       reply.headers["ETag"] = "W/" + tag;
@@ -61,7 +62,7 @@ struct FakeHub {
 
   Style style;
   std::map<std::string, std::string> files{
-      {"config.json", "{}"}, {"vocab.txt", "[PAD]\n"}, {"model.safetensors", "the weights"}};
+      {"config.json", bert_config}, {"vocab.txt", "[PAD]\n"}, {"model.safetensors", "the weights"}};
   std::map<std::string, std::string> overrides;
   std::optional<int> status;
   TempDir home;
@@ -107,6 +108,27 @@ class HubTest : public QObject {
     QVERIFY(!local_model_folder("lab/tiny", ModelFiles::whole));
     QCOMPARE(fetch("lab/tiny"), fetch("lab/tiny"));
     QCOMPARE(hub.downloads(), 3);
+  }
+
+  void unsupportedFamilyIsRefusedBeforeItsWeightsAreDownloaded() {
+    FakeHub hub;
+    hub.files["config.json"] = R"({"model_type": "llama"})";
+    VERIFY_CONTAINS(error_for("lab/tiny"), "'lab/tiny' has model_type 'llama'; choose a BERT, DistilBERT, RoBERTa");
+    QCOMPARE(hub.downloads(), 1);
+  }
+
+  void modelInShardsIsCachedOnlyWithAllOfThem() {
+    FakeHub hub;
+    hub.files.erase("model.safetensors");
+    hub.files["model.safetensors.index.json"] = R"({"weight_map": {"a": "1.safetensors", "b": "2.safetensors"}})";
+    hub.files["1.safetensors"] = "one";
+    hub.files["2.safetensors"] = "two";
+    const Path folder = fetch("lab/tiny");
+    QCOMPARE(read_file(folder / "1.safetensors") + read_file(folder / "2.safetensors"), "onetwo");
+    QVERIFY(local_model_folder("lab/tiny", ModelFiles::whole));
+    fs::remove(folder / "2.safetensors");
+    QVERIFY(!local_model_folder("lab/tiny", ModelFiles::whole));
+    QCOMPARE(read_file(fetch("lab/tiny") / "2.safetensors"), "two");
   }
 
   void revisionAndFormerNameAreFollowed() {
@@ -183,7 +205,8 @@ class HubTest : public QObject {
         const std::string revision = Path(request.path).parent_path().filename();
         const bool on_main = revision == "main" || revision == commit;
         if (on_main && !main_has_weights && request.path.ends_with(".safetensors")) return HttpReply{404};
-        return HttpReply{200, "{}", {{"ETag", config_checksum}, {"X-Repo-Commit", on_main ? commit : converted}}};
+        return HttpReply{
+            200, bert_config, {{"ETag", config_checksum}, {"X-Repo-Commit", on_main ? commit : converted}}};
       });
       qputenv("HF_ENDPOINT", hub.url());
       const Path folder = translator_folder(model, {});
@@ -255,6 +278,7 @@ class HubTest : public QObject {
     hub.files.erase("model.safetensors");
     VERIFY_CONTAINS(error_for("lab/tiny"), "has no model.safetensors; name a revision");
     VERIFY_CONTAINS(error_for("lab/tiny"), "/lab/tiny/discussions gives the N for lab/tiny@refs/pr/N");
+    VERIFY_CONTAINS(error_for("lab/tiny"), "'lab/tiny' 'tiny-safetensors'");
     VERIFY_CONTAINS(error_of([] { fetch("lab/tiny", ModelFiles::translator); }), "name a Marian or T5 model");
   }
 
