@@ -109,7 +109,10 @@ void DataBrowser::show_current() {
   const Dataset& dataset = contents_->checked.dataset;
   const Question& question = dataset.questions[rows_[list_->currentIndex().row()]];
   const Example example{question, dataset.passage_of(question)};
-  caption_->setText("Id: " + qs(question.id).simplified());
+  const DataReport& report = contents_->checked.report;
+  const RecordPlace place = report.places[rows_[list_->currentIndex().row()]];
+  caption_->setText((report.row_questions.empty() ? "Id: " : qs("At " + place.text() + ", id: ")) +
+                    qs(question.id).simplified());
   original_->show_example(example);
   preview_->set_example(example);
 }

@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTimer>
 #include <utility>
 
 #include "core/base/install.h"
@@ -13,6 +14,7 @@
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
+#include "ui/data/column_picker.h"
 #include "ui/data/dataset_table.h"
 #include "ui/data/findings.h"
 #include "ui/data/mrqa_bar.h"
@@ -49,7 +51,7 @@ DataView::DataView(Session& session, QWidget* parent)
       pages_(new QStackedWidget) {
   auto* empty = new EmptyState(
       "No data is open",
-      "Open or drop SQuAD JSON, MRQA or CSV files. The course's datasets/ folder sets every role at once.");
+      "Open or drop JSON, CSV, Excel or Parquet files. The course's datasets/ folder sets every role at once.");
   empty->add_button("Open a folder…", [this] { choose_folder(); });
   empty->add_button("Open the sample", [this] { open({resource("sample")}); });
   auto* splitter = new QSplitter(Qt::Vertical);
@@ -76,6 +78,12 @@ DataView::DataView(Session& session, QWidget* parent)
   });
   connect(findings_, &Findings::dataset_followed, this, [this](std::size_t row) { table_->choose(row); });
   connect(&session, &Session::data_changed, this, &DataView::survey);
+  // Looking works on network drives, and for editors that save by replacing the file, where a watcher would not.
+  auto* watch = new QTimer(this);
+  connect(watch, &QTimer::timeout, this, [this] {
+    if (isVisible() && !reader_.busy() && !is_current(*survey_)) survey();
+  });
+  watch->start(std::chrono::seconds(1));
   survey();
 }
 
@@ -86,6 +94,8 @@ QLayout* DataView::make_toolbar() {
   QPushButton* mrqa = button("Get the MRQA data…", [this] { choose_mrqa_folder(); });
   mrqa->setToolTip("Download the public files that the course drew on, and split them to about its sizes");
   bar->addWidget(mrqa);
+  bar->addWidget(columns_ = button("Columns…", [this] { choose_columns(); }));
+  columns_->setToolTip("Say which columns of the chosen dataset hold its passages, questions and answers");
   bar->addWidget(close_ = button("Close", [this] { close_chosen(); }));
   close_->setToolTip("Take the chosen datasets off the list. Their files stay.");
   bar->addStretch();
@@ -131,6 +141,21 @@ void DataView::set_role(std::size_t dataset, const std::string& role) {
   attempt(this, [&] { session_.set_data(with_role(session_.data(), opened.file, opened.role, role)); });
 }
 
+void DataView::choose_columns() {
+  if (table_->currentRow() < 0) return;
+  const Path file = survey_->datasets.at(table_->currentRow()).file;
+  auto* picker = new ColumnPicker(file, options_of(load_file_options(session_.workspace()), file), this);
+  picker->setAttribute(Qt::WA_DeleteOnClose);
+  connect(picker, &QDialog::accepted, this, [this, picker, file] {
+    Session* session = &session_;
+    // Setting the same data tells every view to read it again.
+    session->change([workspace = session->workspace(), file,
+                     options = picker->options()] { save_file_options(workspace, file, options); },
+                    [session] { session->set_data(session->data()); });
+  });
+  picker->open();
+}
+
 void DataView::close_chosen() {
   attempt(this, [this] {
     DataGroups groups = session_.data();
@@ -146,10 +171,12 @@ void DataView::survey() {
   totals_->setText(session_.data().empty() ? "" : "Reading…");
   // Its rows describe the data as it was until the reading ends.
   table_->setEnabled(false);
-  close_->setEnabled(false);
-  reader_.run([groups = session_.data(),
-               earlier = survey_] { return std::make_shared<const DataSurvey>(survey_data(groups, *earlier)); },
-              [this](std::shared_ptr<const DataSurvey> survey) { present(std::move(survey)); });
+  for (QPushButton* action : {columns_, close_}) action->setEnabled(false);
+  reader_.run(
+      [groups = session_.data(), workspace = session_.workspace(), earlier = survey_] {
+        return std::make_shared<const DataSurvey>(survey_data(groups, load_file_options(workspace), *earlier));
+      },
+      [this](std::shared_ptr<const DataSurvey> survey) { present(std::move(survey)); });
 }
 
 void DataView::present(std::shared_ptr<const DataSurvey> survey) {
@@ -177,12 +204,17 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
     remarks.resize(most_named);
     remarks << "Also passed over: " + counted(more, "more file") + ".";
   }
+  for (const OpenedDataset& dataset : datasets) {
+    if (!dataset.contents || dataset.contents->checked.report.warnings.empty()) continue;
+    remarks << qs(dataset.title() + ": " + dataset.contents->checked.report.warnings.back());
+    break;  // Problems has them all
+  }
   if (survey_->own_split) {
     remarks << "This split was made from the public MRQA files. It is not the course's own, so its scores do not "
                "compare with the papers'.";
   }
   remark_->say(remarks.join('\n'), Notice::Tone::info);
-  for (QPushButton* action : {close_, to_launch_}) action->setEnabled(!datasets.empty());
+  for (QPushButton* action : {columns_, close_, to_launch_}) action->setEnabled(!datasets.empty());
   pages_->setCurrentIndex(datasets.empty() ? 0 : 1);
 }
 

@@ -40,6 +40,7 @@ class DataView : public QWidget {
  private:
   QLayout* make_toolbar();
   void choose_mrqa_folder();
+  void choose_columns();
   void close_chosen();
   void survey();
   void present(std::shared_ptr<const DataSurvey> survey);
@@ -49,6 +50,7 @@ class DataView : public QWidget {
   std::shared_ptr<const DataSurvey> survey_ = std::make_shared<DataSurvey>();
   Names passed_over_;  // warnings of the folders just opened, until their data is shown
   QLabel* totals_;
+  QPushButton* columns_;
   QPushButton* close_;
   QPushButton* to_launch_;
   Notice* failure_;

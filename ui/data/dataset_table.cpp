@@ -20,6 +20,11 @@ QString median_text(const std::vector<int>& sorted) {
   return sorted.empty() ? "–" : QString::number((sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2.0);
 }
 
+std::string reading_of(const DataReport& report) {
+  return strf("{}{}\n{}", report.format, report.layout.empty() ? "" : ", from " + report.layout,
+              describe(report.columns));
+}
+
 // Those after the role.
 QStringList cells_of(const OpenedDataset& dataset) {
   if (!dataset.contents) return {"unreadable"};
@@ -73,7 +78,7 @@ void DatasetTable::set_survey(const DataSurvey& survey) {
   for (int row = 0; row < rowCount(); ++row) {
     const OpenedDataset& dataset = survey.datasets[row];
     setItem(row, 0, new QTableWidgetItem(qs(dataset_name(dataset.file))));
-    const std::string about = dataset.contents ? dataset.contents->checked.report.format : dataset.failure;
+    const std::string about = dataset.contents ? reading_of(dataset.contents->checked.report) : dataset.failure;
     item(row, 0)->setToolTip(plain_tip(qs(dataset.file.string() + "\n" + about)));
     QComboBox* role = choice_box(data_roles());
     role->setAccessibleName("Role");

@@ -85,11 +85,28 @@ void ExamplePane::show_example(const Example& example, const Example* original) 
   italic.setFontItalic(true);
   textCursor().insertText("\n" + label + "\n\n", italic);
   write(example.passage, {}, span, original ? changed_words(original->passage, example.passage) : std::vector<Span>());
-  verticalScrollBar()->setValue(0);
+  scroll_to_answer();
+}
+
+void ExamplePane::resizeEvent(QResizeEvent* event) {
+  QTextEdit::resizeEvent(event);
+  scroll_to_answer();
+}
+
+// The question stays in view if the answer fits below it.
+void ExamplePane::scroll_to_answer() {
+  QTextCursor answer(document());
+  answer.setPosition(answer_position_);
+  const int room = viewport()->height();
+  const int bottom = cursorRect(answer).bottom() + verticalScrollBar()->value();
+  // A long passage is laid out bit by bit, and asking for its size finishes that, so the bar has its whole range.
+  verticalScrollBar()->setMaximum(std::max(0, static_cast<int>(document()->size().height()) - room));
+  verticalScrollBar()->setValue(bottom < room ? 0 : bottom - room / 2);
 }
 
 void ExamplePane::show_message(const QString& message) {
   clear();
+  answer_position_ = 0;
   textCursor().insertText(message, {});
 }
 
@@ -112,6 +129,7 @@ void ExamplePane::write(std::string_view text, const QTextCharFormat& plain, std
       format.setBackground(wash(colors().gold));
       format.setFontWeight(QFont::Bold);
     }
+    if (answer && piece.begin == answer->begin) answer_position_ = cursor.position();
     cursor.insertText(qs(piece.of(text)), format);
   }
   cursor.endEditBlock();

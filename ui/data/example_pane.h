@@ -24,9 +24,15 @@ class ExamplePane : public QTextEdit {
   void show_example(const Example& example, const Example* original = nullptr);
   void show_message(const QString& message);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  void scroll_to_answer();
   void write(std::string_view text, const QTextCharFormat& plain, std::optional<Span> answer,
              const std::vector<Span>& changes);
+
+  int answer_position_ = 0;  // in the document; 0 without one
 };
 
 }  // namespace outspan

@@ -75,16 +75,16 @@ void Findings::set_survey(std::shared_ptr<const DataSurvey> survey) {
   for (std::size_t i = 0; i < survey_->datasets.size(); ++i) {
     const SurveyedFile* contents = survey_->datasets[i].contents.get();
     if (!contents) {
-      problems_.insert(problems_.begin(), {i});
+      problems_.insert(problems_.begin(), {i, nullptr, survey_->datasets[i].failure});
       continue;
     }
-    for (const Problem& problem : contents->checked.report.problems) problems_.push_back({i, &problem});
+    const DataReport& report = contents->checked.report;
+    for (const std::string& warning : report.warnings) problems_.push_back({i, nullptr, warning});
+    for (const Problem& problem : report.problems) problems_.push_back({i, &problem, problem.message});
   }
   problem_rows_->set_rows(problems_.size(), [this](std::size_t row, int column) {
     const OpenedDataset& dataset = survey_->datasets[problems_[row].dataset];
-    return qs(column == 0              ? dataset.title()
-              : problems_[row].problem ? problems_[row].problem->message
-                                       : dataset.failure);
+    return column == 0 ? qs(dataset.title()) : qs(problems_[row].message);
   });
   shared_rows_->set_rows(survey_->shared.size(), [this](std::size_t row, int column) {
     const SharedPassage& shared = survey_->shared[row];

@@ -30,7 +30,8 @@ class Findings : public QTabWidget {
  private:
   struct Finding {
     std::size_t dataset = 0;
-    const Problem* problem = nullptr;  // null if the file could not be read
+    const Problem* problem = nullptr;  // null for what concerns the whole file
+    std::string_view message;
   };
 
   void follow(std::size_t dataset, std::size_t question);

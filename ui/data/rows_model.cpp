@@ -10,6 +10,12 @@ namespace outspan {
 RowsModel::RowsModel(QStringList headers, QObject* parent)
     : QAbstractTableModel(parent), headers_(std::move(headers)) {}
 
+void RowsModel::set_headers(QStringList headers) {
+  beginResetModel();
+  headers_ = std::move(headers);
+  endResetModel();
+}
+
 void RowsModel::set_rows(std::size_t count, Cell cell) {
   beginResetModel();
   count_ = static_cast<int>(count);

@@ -14,6 +14,7 @@ class RowsModel : public QAbstractTableModel {
 
   RowsModel(QStringList headers, QObject* parent);
 
+  void set_headers(QStringList headers);
   void set_rows(std::size_t count, Cell cell);
   // A view of it, whose last column takes the spare width.
   QTreeView* make_view(const QString& name);

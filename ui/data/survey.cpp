@@ -20,14 +20,14 @@ Lengths lengths_of(const Dataset& dataset) {
   return lengths;
 }
 
-OpenedDataset open_dataset(const std::string& role, const Path& file, const DataSurvey& earlier) {
-  std::error_code unknown;
-  const fs::file_time_type written = fs::last_write_time(file, unknown);
+OpenedDataset open_dataset(const std::string& role, const Path& file, const DatasetOptions& options,
+                           const DataSurvey& earlier) {
   for (const OpenedDataset& known : earlier.datasets) {
-    if (known.file == file && known.contents && known.contents->written == written) return {role, file, known.contents};
+    const bool same = known.file == file && known.contents && known.contents->options == options;
+    if (same && earlier.stamps.at(file) == FileStamp(file)) return {role, file, known.contents};
   }
   try {
-    auto contents = std::make_shared<SurveyedFile>(check_dataset(file), Lengths(), written);
+    auto contents = std::make_shared<SurveyedFile>(check_dataset(file, options), Lengths(), options);
     contents->lengths = lengths_of(contents->checked.dataset);
     return {role, file, std::move(contents)};
   } catch (const InputError& error) {
@@ -48,14 +48,26 @@ void find_shared(DataSurvey& survey) {
 
 }  // namespace
 
-DataSurvey survey_data(const DataGroups& groups, const DataSurvey& earlier) {
+FileStamp::FileStamp(const Path& path) {
+  std::error_code unknown;
+  written = fs::last_write_time(path, unknown);
+  size = fs::file_size(path, unknown);
+}
+
+bool is_current(const DataSurvey& survey) {
+  return std::ranges::all_of(survey.stamps, [](const auto& entry) { return entry.second == FileStamp(entry.first); });
+}
+
+DataSurvey survey_data(const DataGroups& groups, const FileOptions& options, const DataSurvey& earlier) {
   DataSurvey survey;
   const Reporter reporter{.warn = [&](const std::string& warning) { survey.warnings.push_back(warning); }};
   for (const auto& [role, paths] : groups) {
     for (const Path& path : paths) {
+      survey.stamps.try_emplace(path, path);
       try {
         for (const Path& file : list_data_files(path, reporter)) {
-          survey.datasets.push_back(open_dataset(role, file, earlier));
+          survey.stamps.try_emplace(file, file);
+          survey.datasets.push_back(open_dataset(role, file, options_of(options, file), earlier));
         }
       } catch (const InputError& error) {
         survey.datasets.push_back({.role = role, .file = path, .failure = error.what()});

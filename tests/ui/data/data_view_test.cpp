@@ -10,6 +10,7 @@
 #include "tests/support/test.h"
 #include "tests/ui/shown.h"
 #include "ui/common/text.h"
+#include "ui/data/column_picker.h"
 #include "ui/data/example_pane.h"
 #include "ui/data/roles.h"
 
@@ -90,6 +91,50 @@ class DataViewTest : public QObject {
     }
     QVERIFY(with_paths({}, {folder / "datasets/indomain_val/race"}).contains("id_val"));
     QVERIFY(with_paths({}, {folder.write("test/train/dev-v1.1.json", "{}")}).contains("ood_val"));
+  }
+
+  void pickedColumnsAreUsedAndRemembered() {
+    Data data;
+    const Path file = data.folder.write("faq.csv", "body,question,reply\nOban is a port.,What is it?,a port\n");
+    data.open({file});
+    QCOMPARE(data.row(0).last(), "unreadable");
+    data.find<QPushButton>("Columns…").click();
+    data.settle();
+    auto& picker = data.find<ColumnPicker>();
+    auto& use = *picker.findChild<QPushButton*>("Use these columns");
+    QVERIFY(!use.isEnabled());
+    const auto pick = [&](const QString& role, const QString& column) {
+      auto& box = *picker.findChild<QComboBox*>(role);
+      box.setCurrentText(column);
+      Q_EMIT box.activated(box.currentIndex());
+      data.settle();
+      return picker.findChild<QLabel*>("outcome")->text().toStdString();
+    };
+    VERIFY_CONTAINS(pick("passage", "body"), "'reply' has no role");
+    VERIFY_CONTAINS(pick("answer", "reply"), "has the answer “a port”");
+    QCOMPARE(picker.findChild<QComboBox*>("question")->currentText(), "Automatic: question");
+    use.click();
+    data.settle();
+    QCOMPARE(data.highlighted("original"), "a port");
+    const FileOptions stored = load_file_options(Workspace::open(data.session.workspace().folder()));
+    QCOMPARE(describe(stored.at(file).columns), "passage=body, answer=reply");
+  }
+
+  void problemsNameTheRowAndGoOnceTheFileIsMended() {
+    Data data;
+    data.open({data.folder.write("faq.csv", "context,question,answer\nOban is a port.,Where?,Ayr\n")});
+    data.find<QTabWidget>().setCurrentIndex(2);
+    VERIFY_CONTAINS(data.find<QTreeView>("Problems").model()->index(0, 1).data().toString().toStdString(), "at line 2");
+    data.folder.write("faq.csv", "context,question,answer\nOban is a port.,Where?,Oban\n");
+    QTRY_COMPARE_WITH_TIMEOUT(data.find<QTabWidget>().tabText(2), "Problems (0)", 60'000);
+  }
+
+  void browsingScrollsToTheAnswer() {
+    Data data;
+    data.open({data.folder.write("long.json", squad({std::string(400, '\n') + "Oban" + std::string(400, '\n')}, 400))});
+    const auto& pane = data.find<QTextEdit>("original");
+    const QTextCursor answer = pane.document()->find("Oban", pane.document()->findBlockByNumber(3).position());
+    QVERIFY(pane.viewport()->rect().contains(pane.cursorRect(answer)));
   }
 
   void countsProblemsAndSharedPassagesLeadToTheirQuestions() {
