@@ -38,6 +38,10 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
   if (!unlike.empty()) notes.push_back(strf("* Not comparable: ours used {}.", list(unlike, "and")));
   if (warned) notes.emplace_back("§ Has a warning.");
   if (confounded) notes.emplace_back("¶ Trained on different data from its reference.");
+  for (const ScoreLine& line : lines) {
+    const ModelScores& row = *line.scores;
+    if (!row.pretraining_losses.empty()) notes.push_back(strf("{}: {}.", row.name, row.pretraining_losses));
+  }
   return notes;
 }
 

@@ -58,7 +58,8 @@ struct ModelScores {
 
   std::optional<PublishedScore> published;
   std::string source;
-  Names unlike_published;  // "other questions", "scale 0.1", "standard decoder"
+  Names unlike_published;          // "other questions", "scale 0.1", "standard decoder"
+  std::string pretraining_losses;  // ours beside the published ones; empty if none were published
 
   bool is_import() const { return run == 0; }
   bool is_ensemble() const { return !seeds.empty() && !seeds.front().front().planned->members.empty(); }

@@ -2,6 +2,7 @@
 
 #include "core/data/mrqa.h"
 #include "core/report/warnings.h"
+#include "core/store/runs/curves.h"
 
 // Both papers use the CS224N course's files, so their scores compare only with scores on those.
 
@@ -44,12 +45,40 @@ bool course_training(const PlannedModel& model, Evidence& evidence) {
   return digest == 0 || digest == ood_train_digest;
 }
 
+// The held-out loss on the named groups and datasets, at each update that has one.
+std::map<std::int64_t, double> held_out_losses(const Plan& plan, const Trial& trial, const Names& on,
+                                               const Workspace& workspace) {
+  std::map<std::int64_t, std::vector<Evaluated>> by_update;
+  for (const Evaluated& evaluation : evaluations_of(workspace, trial.log)) {
+    const auto data = std::ranges::find(plan.data, evaluation.data, &PlannedData::id);
+    if (data == plan.data.end() || evaluation.metrics.empty()) continue;
+    const Names spellings{data->split, data->split + "/" + data->dataset};
+    if (std::ranges::find_first_of(on, spellings) != on.end()) by_update[evaluation.update].push_back(evaluation);
+  }
+  std::map<std::int64_t, double> losses;
+  for (const auto& [update, evaluations] : by_update) losses[update] = pooled(evaluations).metrics.sum();
+  return losses;
+}
+
+std::string pretraining_losses(const PublishedLoss& published, const Scrutiny& scrutiny) {
+  const std::string theirs = strf("{} gives {:.2f} to {:.2f}", published.source, published.before, published.after);
+  for (const std::vector<const Trial*>& stage : scrutiny.model.stages()) {
+    const auto ours = held_out_losses(*scrutiny.model.plan, *stage.front(), published.on, scrutiny.evidence.workspace);
+    if (ours.size() < 2) continue;
+    return strf("masked-LM loss on {} went from {:.2f} to {:.2f} in pretraining; {}", join(published.on, "and"),
+                ours.begin()->second, ours.rbegin()->second, theirs);
+  }
+  return strf("masked-LM loss was not measured on {}; {}", join(published.on, "and"), theirs);
+}
+
 }  // namespace
 
 void add_published(ModelScores& row, const Scrutiny& scrutiny) {
   const Plan& plan = *scrutiny.model.plan;
   const auto found = plan.published.find(row.model);
-  if (found == plan.published.end() || !found->second.scores.contains(row.split.name)) return;
+  if (found == plan.published.end()) return;
+  if (const auto& loss = found->second.pretraining) row.pretraining_losses = pretraining_losses(*loss, scrutiny);
+  if (!found->second.scores.contains(row.split.name)) return;
   row.published = found->second.scores.at(row.split.name);
   row.source = found->second.source;
   Names& unlike = row.unlike_published;

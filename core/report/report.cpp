@@ -4,6 +4,7 @@
 
 #include "core/base/letters.h"
 #include "core/report/rows.h"
+#include "core/store/runs/damage_report.h"
 
 namespace outspan {
 namespace {
@@ -67,6 +68,9 @@ Report ReportWriter::write(const Snapshot& snapshot) {
       ModelScores& row = report.rows.emplace_back(unnamed);
       row.run_name = run.name;
       row.name = report.names.name(run.id, row.model);
+      if (failed_from_damage(run) && row.seeds.size() < row.planned_seeds) {
+        row.warn({"Some of its results are left out because their files are damaged; run the experiment again."});
+      }
     }
   }
   add_imports(report, evidence);

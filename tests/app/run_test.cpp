@@ -158,6 +158,26 @@ class RunTest : public QObject {
     QCOMPARE(results[3]["questions"], 5);
   }
 
+  void damagedFilesAreNamedAndRemade() {
+    const TempDir folder;
+    const Names words = run_words(folder, tiny_study(4));
+    QCOMPARE(run_outspan(words).status, 0);
+    const Workspace workspace = Workspace::open(folder / "workspace");
+    const Result tuned = Monitor(workspace).refresh()->results.at(1);
+    const Path answers = tuned.predictions_file(workspace);
+    const Path weights = trained_folder(workspace.folder()) / "model.safetensors";
+    for (const Path& file : {event_log(answers.parent_path()), answers, tuned.questions_file(workspace), weights}) {
+      const std::string whole = read_file(file);
+      fs::resize_file(file, 30);
+      VERIFY_CONTAINS(run_outspan({"results", "--workspace", workspace.folder()}).err, file.string() + " has 30 of");
+      if (file == weights) VERIFY_CONTAINS(error_of([&] { export_model(workspace, tuned, folder / "m"); }), "remake");
+      const Outcome again = run_outspan(words);
+      QVERIFY2(again.status == 0, again.err.c_str());
+      QVERIFY(file.extension() == ".jsonl" || read_file(file) == whole);
+      QCOMPARE(results_in(workspace.folder()).at(1)["f1"].get<double>(), *tuned.score.f1);
+    }
+  }
+
   void interruptedRunGoesOnInAMovedWorkspace() {
     const TempDir folder;
     const Json experiment = tiny_study(400);

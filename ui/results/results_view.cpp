@@ -10,6 +10,7 @@
 #include <ranges>
 
 #include "core/report/model_card.h"
+#include "core/store/runs/damage_report.h"
 #include "core/text/unicode.h"
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
@@ -30,6 +31,14 @@ void refill(QComboBox& box, const std::vector<std::pair<QString, QVariant>>& ite
   box.clear();
   for (const auto& [text, value] : items) box.addItem(text, value);
   box.setCurrentIndex(std::max(box.findData(chosen), 0));
+}
+
+QStringList damage_notes(const Snapshot& snapshot) {
+  QStringList notes;
+  for (const Run& run : snapshot.runs) {
+    if (!run.archived && failed_from_damage(run)) notes << qs(strf("Run {}, {}: {}", run.id, run.name, run.failure));
+  }
+  return notes;
 }
 
 }  // namespace
@@ -179,7 +188,8 @@ void ResultsView::show_results() {
   list_runs();
   const int scrolled = table_->verticalScrollBar()->value();
   model_->show(session_.report(), chosen_lines(*session_.report()));
-  footnotes_->setText((qs_list(model_->footnotes()) + qs_list(session_.report()->problems)).join("  "));
+  const QStringList problems = qs_list(session_.report()->problems) + damage_notes(*session_.snapshot());
+  footnotes_->setText((qs_list(model_->footnotes()) + problems).join("  "));
   std::vector<int> again;
   for (const std::string& id : chosen) {
     if (const int row = model_->row_of(id); row >= 0) again.push_back(row);
@@ -197,6 +207,8 @@ void ResultsView::show_empty() {
   export_table_->setEnabled(!empty);
   if (!session_.loaded()) {
     empty_->set_text("Reading the workspace…", "");
+  } else if (const QStringList damage = damage_notes(*session_.snapshot()); !damage.isEmpty()) {
+    empty_->set_text("No scores to show", damage.join("  "));
   } else if (session_.report()->rows.empty()) {
     empty_->set_text("No results yet", "A model's scores appear here as soon as it has answered a dataset.");
   } else {

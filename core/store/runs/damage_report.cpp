@@ -5,6 +5,8 @@
 namespace outspan {
 namespace {
 
+constexpr std::string_view opening = "Finished work is damaged";
+
 std::string first_few(Names items) {
   constexpr std::size_t most = 4;
   if (const std::size_t count = items.size(); count > most) {
@@ -40,8 +42,12 @@ std::string mark_damage(Run& run, const DamagedSteps& damaged) {
   if (faults.empty()) return "";
   const Names lost = lost_results(*run.plan, damaged);
   const std::string missing = lost.empty() ? "" : strf(" The results lack {}.", first_few(lost));
-  return strf("Finished work is damaged: {}.{} Run the experiment again, or retry the run, to remake it.",
-              first_few(faults), missing);
+  return strf("{}: {}.{} Run the experiment again, or retry the run, to remake it.", opening, first_few(faults),
+              missing);
+}
+
+bool failed_from_damage(const Run& run) {
+  return run.failure.starts_with(opening);
 }
 
 }  // namespace outspan

@@ -185,6 +185,7 @@ class Monitor::State {
       followed.results = std::move(results);
     }
     if (run.name != before.name || run.archived != before.archived) changed_results(next);
+    if (failed_from_damage(run) != failed_from_damage(before)) changed_results(next);
     if (run != before) next.runs_version = last_->runs_version + 1;
     followed.run = std::move(run);
     followed.stale = !next.problem.empty();
