@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/out_of_memory.h"
 #include "core/model/hub/environment.h"
 
 namespace outspan {
@@ -29,20 +30,43 @@ Pass for_piece(Pass pass, std::uint64_t piece) {
   return pass;
 }
 
-bool is_out_of_memory(const c10::Error& error) {
-  // LibTorch's CPU allocator has no exception type of its own.
-  return dynamic_cast<const c10::OutOfMemoryError*>(&error) ||
-         error.msg().find("can't allocate memory") != std::string::npos;
+Tactics tactics_on(const Device& device, const EncoderConfig& config) {
+  const at::ScalarType precision = for_width(device, config.width).precision;
+  if (!device.card) return {.precision = precision, .piece_tokens = std::max(1536, 192 * at::get_num_threads())};
+  Tactics tactics = tactics_for(*device.card, footprint_of(config), precision);
+  if (environment("OUTSPAN_GRAPHS") == "0") tactics.graphs = false;
+  return tactics;
 }
 
 }  // namespace
 
-Network::Network(EncoderConfig encoder, const Device& chosen)
+Network::Network(const EncoderConfig& encoder, const Device& chosen)
+    : Network(encoder, chosen, tactics_on(chosen, encoder)) {}
+
+Network::Network(EncoderConfig encoder, Device chosen, const Tactics& tactics)
     : config(std::move(encoder)),
-      device(for_width(chosen, config.width)),
+      device(std::move(chosen)),
       checked(device.place.is_cpu()),
-      piece_tokens(device.place.is_cpu() ? std::max(1536, 192 * at::get_num_threads()) : 1 << 16) {
-  if (device.place.is_cuda() && environment("OUTSPAN_GRAPHS") != "0") graphs = std::make_unique<Graphs>(config, device);
+      piece_tokens(tactics.piece_tokens) {
+  device.precision = tactics.precision;
+  if (device.card && tactics.attention == CardAttention::padded) kernels = Kernels::padded;
+  if (tactics.graphs) graphs = std::make_unique<Graphs>(config, device);
+}
+
+Network Network::twice_differentiable() const {
+  // One loss scale cannot keep two derivatives within fp16's range.
+  const at::ScalarType precision = device.precision == at::kHalf ? at::kFloat : device.precision;
+  Network twin(config, device, {.precision = precision, .piece_tokens = piece_tokens});
+  twin.kernels = device.place.is_cpu() ? kernels : Kernels::plain;
+  twin.checked = true;
+  return twin;
+}
+
+std::string Network::tactics_text() const {
+  const std::string pieces = strf("{}, pieces of about {} tokens", precision_name(device.precision), piece_tokens);
+  if (!device.card) return pieces;
+  const char* const attention = kernels == Kernels::fused ? "flash" : kernels == Kernels::padded ? "padded" : "plain";
+  return strf("{}, {} attention, {} CUDA graphs", pieces, attention, graphs ? "with" : "without");
 }
 
 Losses Network::add_gradient(const Weights& weights, const Batch& batch, const Objective& objective, const Pass& pass,
@@ -82,9 +106,7 @@ Losses Network::add_gradient(const Weights& weights, const Batch& batch, const O
 
 Weights Network::hessian_times(const Weights& weights, const Batch& batch, const Pass& pass,
                                const Weights& vector) const {
-  // One loss scale cannot keep two derivatives within fp16's range.
-  const Weights working =
-      as_leaves(in_precision(weights, device.precision == at::kHalf ? at::kFloat : device.precision));
+  const Weights working = as_leaves(in_precision(weights, device.precision));
   Weights product;
   std::uint64_t index = 0;
   for (const auto piece : split_batch(batch, piece_tokens)) {
@@ -127,37 +149,54 @@ double Network::loss_sum(const Loss& loss, const Weights& weights, const Batch& 
   return sum;
 }
 
+void Network::check_kernels(const Batch& sample, const Reporter& reporter) {
+  const Packed packed = pack(split_batch(sample, std::min<std::int64_t>(piece_tokens, 2048))[0], device.place);
+  for (const at::ScalarType type : std::set{device.precision, at::kFloat}) {
+    if (kernels == Kernels::plain) break;
+    kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter, config.reach, kernels);
+  }
+  checked = true;
+}
+
+void Network::make_room(const Batch& sample, const std::exception& cause, const Reporter& reporter) {
+  const bool graphs_hold_memory = graphs && graphs->in_use();
+  graphs.reset();
+  release_cached_blocks();
+  if (graphs_hold_memory) {
+    reporter.warn("The device ran out of memory, so CUDA graphs are given up and training is slower.");
+    return;
+  }
+  if (piece_tokens <= 64)
+    throw_does_not_fit("Even one window at a time", "lower max_length, choose a smaller model", cause);
+  piece_tokens = std::min(piece_tokens, count_tokens(sample)) / 2 + 1;
+}
+
 void Network::run(const Batch& sample, const Reporter& reporter, const std::function<void()>& work) {
-  for (;;) {
+  const std::int64_t piece_before = piece_tokens;
+  for (bool done = false; !done;) {
     try {
-      if (!checked) {
-        const Packed packed = pack(split_batch(sample, std::min<std::int64_t>(piece_tokens, 2048))[0], device.place);
-        for (const at::ScalarType type : std::set{device.precision, at::kFloat}) {
-          if (kernels == Kernels::plain) break;
-          kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter, config.reach);
-        }
-        checked = true;
-      }
+      if (!checked) check_kernels(sample, reporter);
       work();
-      if (graphs && !graphs->failure().empty()) {
-        reporter.warn(strf("CUDA graphs fail on this device, so training is slower: {}", graphs->failure()));
-        graphs.reset();
+      done = true;
+    } catch (const std::exception& error) {
+      if (is_out_of_memory(error)) {
+        make_room(sample, error, reporter);
+      } else if (dynamic_cast<const c10::Error*>(&error)) {
+        throw Error(strf("LibTorch failed: {}; 'outspan doctor' checks the device.", first_line_of(error)));
+      } else {
+        throw;
       }
-      return;
-    } catch (const c10::Error& error) {
-      if (!is_out_of_memory(error)) throw Error(strf("LibTorch failed: {}", error.what_without_backtrace()));
-      if (std::exchange(graphs, nullptr)) continue;  // they hold memory of their own
-      if (piece_tokens <= 64) {
-        throw Error(
-            "The device is out of memory even for one window at a time; close other programs that use it, or "
-            "choose a smaller model or max_length.");
-      }
-      piece_tokens = std::min(piece_tokens, count_tokens(sample)) / 2 + 1;
-      reporter.warn(
-          strf("The device ran out of memory, so batches now run in pieces of {} tokens; an update still "
-               "covers a whole batch.",
-               piece_tokens));
     }
+  }
+  if (piece_tokens < piece_before) {
+    reporter.warn(
+        strf("The device ran out of memory, so batches now run in pieces of {} tokens; an update still covers a whole "
+             "batch.",
+             piece_tokens));
+  }
+  if (graphs && !graphs->failure().empty()) {
+    reporter.warn(strf("CUDA graphs fail on this device, so training is slower: {}", graphs->failure()));
+    graphs.reset();
   }
 }
 

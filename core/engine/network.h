@@ -11,13 +11,22 @@ namespace outspan {
 
 // An encoder on a device. It runs a batch in pieces: that bounds the memory, and on the CPU keeps work in the cache.
 struct Network {
-  Network(EncoderConfig config, const Device& device);
+  Network(const EncoderConfig& config, const Device& device);
+  Network(EncoderConfig config, Device device, const Tactics& tactics);
+
+  // The network on which to take a gradient and then its Hessian. A GPU draws the same dropout masks only for the same
+  // kernels on the same type, so both passes run on this one.
+  Network twice_differentiable() const;
+
+  // "bf16, pieces of about 3584 tokens, flash attention, without CUDA graphs".
+  std::string tactics_text() const;
 
   // Adds `scale` times the gradient of the batch's loss to `gradient`.
   Losses add_gradient(const Weights& weights, const Batch& batch, const Objective& objective, const Pass& pass,
                       double scale, Weights& gradient) const;
 
-  // The Hessian of the batch's QA loss, times `vector`. With an equal seed, the dropout is add_gradient's.
+  // The Hessian of the batch's QA loss, times `vector`. On a twice_differentiable() network with an equal seed, the
+  // dropout is add_gradient's.
   Weights hessian_times(const Weights& weights, const Batch& batch, const Pass& pass, const Weights& vector) const;
 
   // [T, 2] on the CPU. `weights` are in their precision already.
@@ -37,6 +46,10 @@ struct Network {
   std::int64_t piece_tokens;
   std::unique_ptr<Graphs> graphs;  // on a GPU, while they work and fit
   at::Tensor loss_scale;           // in fp16, whose small gradients would vanish without it; see LossScaler
+
+ private:
+  void check_kernels(const Batch& sample, const Reporter& reporter);
+  void make_room(const Batch& sample, const std::exception& cause, const Reporter& reporter);
 };
 
 // sum += scale × part, for each tensor of `part`. A name that `sum` lacks counts as zero.

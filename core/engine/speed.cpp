@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/data/subset.h"
 #include "core/engine/inference/predictor.h"
+#include "core/engine/memory.h"
 #include "core/engine/training/learner.h"
 
 namespace outspan {
@@ -34,12 +35,14 @@ double prediction_speed(const SpeedJob& job, Network& network, const Model& mode
 
 Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   const Device device = choose_device(job.device);
+  if (device.fell_back) reporter.warn(device.why_cpu);
   TrainSettings settings = job.settings;
   settings.updates = job.updates + 1;
   Model model = model_for_training(job.model, settings, reporter);
   if (!model.has(Part::qa_head)) add_head(model, Part::qa_head, settings.seed);
   Learner learner(model, job.data, settings, device, reporter);
   Speed speed{describe(learner.network.device)};
+  if (predicts_in_int8(device, job.predict.quantize)) speed.device += " for training and int8 for prediction";
   // Before training changes the weights, which decide how many answers are close calls.
   speed.predict_tokens_per_s = prediction_speed(job, learner.network, model, reporter);
 
@@ -52,7 +55,7 @@ Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   for (int update = 0; update < job.updates; ++update) {
     reporter.progress({"Timing training", update, job.updates});
     learner.learn(update);
-    speed.memory = std::max(speed.memory, memory_in_use(device));
+    speed.memory = std::max(speed.memory, memory_in_use(device.place));
   }
   learner.finish();
   speed.train_tokens_per_s = static_cast<double>(learner.tokens) / watch.seconds();

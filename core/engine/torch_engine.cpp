@@ -1,7 +1,13 @@
 #include "core/engine/torch_engine.h"
 
+#include <future>
+
+#include "core/base/install.h"
+#include "core/base/process.h"
 #include "core/data/augment/augment_words.h"
+#include "core/engine/cuda/runtime.h"
 #include "core/engine/inference/predictor.h"
+#include "core/engine/out_of_memory.h"
 #include "core/engine/training/trainer.h"
 #include "core/engine/translation/back_translation.h"
 
@@ -12,11 +18,16 @@ class TorchEngine : public Engine {
  public:
   TorchEngine(std::string name, Untrained untrained) : name_(std::move(name)), untrained_(untrained) {}
 
-  std::string device() override { return describe(loaded_ ? for_width(chosen(), loaded_->config.width) : chosen()); }
+  std::string device() override { return device_for({}); }
+
+  std::string device_for(const PredictSettings& settings) override {
+    return describe(loaded_ ? for_width(chosen(), loaded_->config.width) : chosen(), settings.quantize);
+  }
 
   TrainOutcome train(const TrainJob& job, const Reporter& reporter) override {
     loaded_.reset();
-    return train_model(job, chosen(), reporter);
+    return must_fit("Training " + job.model, "choose a smaller model or less data",
+                    [&] { return train_model(job, chosen(reporter), reporter); });
   }
 
   Predictions predict(const std::string& name, const Dataset& dataset, const PredictSettings& settings,
@@ -31,19 +42,28 @@ class TorchEngine : public Engine {
 
   void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override {
     loaded_.reset();
-    const Model mean = average_models(models, reporter);
-    save_model(mean, mean.weights, folder);
+    must_fit("Averaging, which holds two models at once,", "let the models vote instead", [&] {
+      const Model mean = average_models(models, reporter);
+      save_model(mean, mean.weights, folder);
+    });
   }
 
   Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override {
     if (settings.method != Augmentation::back_translation) return augment_words(dataset, settings, reporter);
-    return back_translate(dataset, settings, chosen().place, reporter);
+    loaded_.reset();
+    return back_translate(dataset, settings, chosen(reporter).place, reporter);
   }
 
  private:
   const Device& chosen() {
     if (!device_) device_ = choose_device(name_);
     return *device_;
+  }
+
+  // The first work that uses the device hears why it is not a GPU.
+  const Device& chosen(const Reporter& reporter) {
+    if (chosen().fell_back && !std::exchange(explained_, true)) reporter.warn(chosen().why_cpu);
+    return chosen();
   }
 
   // A model usually answers several datasets in a row, so the last one stays loaded while its file is unchanged.
@@ -53,8 +73,15 @@ class TorchEngine : public Engine {
       return fs::last_write_time(loaded_->folder / "model.safetensors", gone);
     };
     if (loaded_ && loaded_->name == name && stamp() == loaded_stamp_) return *loaded_;
-    const at::Device place = chosen().place;
+    const at::Device place = chosen(reporter).place;
     loaded_.reset();
+    loaded_ =
+        must_fit("The model " + name, "choose a smaller one", [&] { return answering_model(name, place, reporter); });
+    loaded_stamp_ = stamp();
+    return *loaded_;
+  }
+
+  Model answering_model(const std::string& name, at::Device place, const Reporter& reporter) const {
     Model model = load_model(name, reporter);
     remove_head(model, Part::mlm_head);
     if (!model.has(Part::qa_head)) {
@@ -66,14 +93,13 @@ class TorchEngine : public Engine {
       reporter.warn(strf("{} has no question-answering head, so its answers are random until it is trained.", name));
     }
     model.weights = moved_to(model.weights, place);
-    loaded_ = std::move(model);
-    loaded_stamp_ = stamp();
-    return *loaded_;
+    return model;
   }
 
   std::string name_;
   Untrained untrained_;
   std::optional<Device> device_;
+  bool explained_ = false;
   std::optional<Model> loaded_;
   fs::file_time_type loaded_stamp_;
   KeptLogits kept_;
@@ -86,11 +112,21 @@ std::unique_ptr<Engine> make_engine(const std::string& device, Untrained untrain
 }
 
 Names device_names(const std::string& choice) {
-  const int cards = choice == "auto" || choice == "cuda" ? count_gpus() : 0;
+  const int cards = choice == "auto" || choice == "cuda" ? static_cast<int>(cuda_facts().cards.size()) : 0;
   if (cards < 2) return {choice};
+  // Each card is tried by a process of its own. A context would keep some of the card's memory for as long as this
+  // process lives, and on a cluster it may lock out the process that is to use the card.
+  std::vector<std::future<ProcessResult>> trials;
+  trials.reserve(cards);
+  for (int card = 0; card < cards; ++card) {
+    const Names command{outspan_program(), "work", "--show-device", "--device", strf("cuda:{}", card)};
+    trials.push_back(std::async(std::launch::async, run_process, command));
+  }
   Names names;
-  for (int card = 0; card < cards; ++card) names.push_back(strf("cuda:{}", card));
-  return names;
+  for (int card = 0; card < cards; ++card) {
+    if (trials[card].get().status == 0) names.push_back(strf("cuda:{}", card));
+  }
+  return names.empty() ? Names{choice} : names;
 }
 
 }  // namespace outspan

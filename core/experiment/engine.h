@@ -58,6 +58,8 @@ class Engine {
 
   // For people: "CPU, 2 threads, bf16".
   virtual std::string device() = 0;
+  // The same while it predicts with these settings, which may choose another precision.
+  virtual std::string device_for(const PredictSettings& /*settings*/) { return device(); }
   // Saves a checkpoint and throws Interrupted when a stop is asked.
   virtual TrainOutcome train(const TrainJob& job, const Reporter& reporter) = 0;
   virtual Predictions predict(const std::string& model, const Dataset& dataset, const PredictSettings& settings,

@@ -5,10 +5,11 @@
 
 #include <utility>
 
+#include "core/engine/out_of_memory.h"
+
 namespace outspan {
 namespace {
 
-constexpr std::int64_t most_tokens = 8192;  // a larger piece keeps the GPU busy without a graph
 constexpr std::size_t most_graphs = 256;
 constexpr std::int64_t unit = 128;
 constexpr TokenId ignored = -100;  // by cross_entropy_loss
@@ -79,7 +80,7 @@ Graphs::Graphs(EncoderConfig config, const Device& device)
 std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::span<const Sequence> piece,
                                                 const Objective& objective, const Pass& pass,
                                                 const at::Tensor& factors) {
-  if (!failure_.empty() || pass.kernels != Kernels::fused || count_tokens(piece) >= most_tokens) return std::nullopt;
+  if (!failure_.empty() || pass.kernels == Kernels::plain || count_tokens(piece) >= largest_graph) return std::nullopt;
   Batch filled(piece.begin(), piece.end());
   filled.push_back(filler_for(piece, objective));
   if (std::ssize(filled.back().ids) > config_.positions) return std::nullopt;
@@ -97,10 +98,9 @@ std::optional<PieceGradients> Graphs::gradients(const Weights& weights, std::spa
   if (found == recordings_.end()) {
     try {
       found = recordings_.emplace(key, record(input, objective, pass, loaded_factors)).first;
-    } catch (const c10::OutOfMemoryError&) {
-      throw;
     } catch (const c10::Error& error) {
-      failure_ = error.what_without_backtrace();
+      if (is_out_of_memory(error)) throw;
+      failure_ = first_line_of(error);
       return std::nullopt;
     }
   }

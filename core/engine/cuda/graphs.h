@@ -22,6 +22,9 @@ class Graphs {
   std::optional<PieceGradients> gradients(const Weights& weights, std::span<const Sequence> piece,
                                           const Objective& objective, const Pass& pass, const at::Tensor& factors);
 
+  // Whether it holds any of the device's memory.
+  bool in_use() const { return !working_.empty(); }
+
   // Why graphs were given up; empty while they work. Each objective's first graph is checked against a plain run.
   const std::string& failure() const { return failure_; }
 

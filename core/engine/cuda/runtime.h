@@ -3,14 +3,24 @@
 #include <functional>
 #include <memory>
 
+#include "core/engine/cuda/card.h"
 #include "core/engine/safetensors.h"
 
 // All that needs CUDA's own headers.
 
 namespace outspan {
 
-// The major part of a card's compute capability: 7 for Volta and Turing, 8 for Ampere.
-int cuda_generation(at::Device place);
+// Makes no context on any card.
+CudaFacts cuda_facts();
+
+// Makes the card the current one, runs a small product on it, and gives its free bytes. Throws if it cannot.
+std::int64_t try_card(int index);
+
+// Gives the blocks that LibTorch has kept back to the driver, from which cuBLAS and the graphs take their memory.
+void release_cached_blocks();
+
+// LibTorch's allocator refuses to hold more than this on the card. Without a number, the limit is lifted.
+void limit_card_memory(at::Device place, std::optional<std::int64_t> bytes);
 
 // Records work as CUDA graphs, which start all their kernels in one call. The graphs share their memory.
 class Recorder {

@@ -6,6 +6,8 @@
 #include "core/analysis/scoring/score.h"
 #include "core/base/hash.h"
 #include "core/base/interrupt.h"
+#include "core/engine/cuda/runtime.h"
+#include "core/engine/out_of_memory.h"
 #include "core/experiment/engine.h"
 
 namespace outspan {
@@ -42,6 +44,18 @@ std::string key_of(const Batch& batch, const std::string& weights) {
     hasher.add({reinterpret_cast<const char*>(sequence.ids.data()), std::span(sequence.ids).size_bytes()});
   }
   return hasher.finish();
+}
+
+// The weights in the precision that answers fastest, or as they are if there is no room for a copy.
+Weights working_copy(const Weights& weights, const Device& device, bool int8, const Reporter& reporter) {
+  try {
+    return int8 ? quantized(weights) : in_precision(weights, device.precision);
+  } catch (const std::exception& error) {
+    if (!is_out_of_memory(error)) throw;
+    release_cached_blocks();
+    reporter.warn("The device has no room for a second copy of the weights, so it answers in fp32, which is slower.");
+    return weights;
+  }
 }
 
 struct Answerer {
@@ -108,9 +122,8 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
   const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), has_unanswerable(dataset)};
   Answerer answerer{network, dataset, windows, options, reporter, kept};
   std::vector<QuestionWindows> questions = by_question(windows.all());
-  const bool int8 = settings.quantize == Quantize::int8 && network.device.place.is_cpu();
-  answerer.answer(int8 ? quantized(weights) : in_precision(weights, network.device.precision), questions,
-                  "Answering " + dataset.name);
+  const bool int8 = predicts_in_int8(network.device, settings.quantize);
+  answerer.answer(working_copy(weights, network.device, int8, reporter), questions, "Answering " + dataset.name);
 
   if (int8 || network.device.precision != at::kFloat) {
     std::erase_if(questions,

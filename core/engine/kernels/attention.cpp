@@ -5,6 +5,7 @@
 
 #include "core/engine/kernels/cpu_attention.h"
 #include "core/engine/kernels/local_attention.h"
+#include "core/engine/out_of_memory.h"
 
 namespace outspan {
 namespace {
@@ -74,6 +75,7 @@ at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dr
 at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout, Kernels kernels,
                   const AttentionForm& form) {
   if (form.reach >= batch.longest) return attend(qkv, batch, dropout, kernels);
+  if (kernels == Kernels::padded) return padded_attention(qkv, batch, dropout, form);
   if (kernels == Kernels::fused && fits_cpu_kernels(qkv)) return cpu_attention(qkv, batch.lengths, dropout, form);
   if (kernels == Kernels::plain || qkv.is_cpu()) return plain_attention(qkv, batch, dropout, form);
   if (qkv.scalar_type() == at::kBFloat16 && !form.distances.defined()) {
@@ -83,7 +85,7 @@ at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dro
 }
 
 Kernels checked_kernels(const Packed& batch, std::int64_t heads, std::int64_t head_width, at::ScalarType precision,
-                        const Reporter& reporter, std::int64_t reach) {
+                        const Reporter& reporter, std::int64_t reach, Kernels wanted) {
   const at::AutoGradMode with_gradients(true);
   const at::Tensor qkv = at::randn({batch.ids.size(0), 3, heads, head_width}, at::device(batch.ids.device()));
   const at::Tensor direction = at::randn_like(qkv.select(1, 0)).flatten(1);
@@ -95,15 +97,14 @@ Kernels checked_kernels(const Packed& batch, std::int64_t heads, std::int64_t he
   };
   try {
     const auto plain = run(Kernels::plain, at::kFloat);
-    const auto fused = run(Kernels::fused, precision);
+    const auto fused = run(wanted, precision);
     const auto close = [&](int i) { return ((fused[i] - plain[i]).norm() / plain[i].norm()).item<double>() < 0.03; };
-    if (close(0) && close(1)) return Kernels::fused;
+    if (close(0) && close(1)) return wanted;
     reporter.warn("Fused attention gives wrong values on this device, so the slower plain form is used.");
-  } catch (const c10::OutOfMemoryError&) {
-    throw;
   } catch (const c10::Error& error) {
-    reporter.warn(strf("Fused attention fails on this device, so the slower plain form is used: {}",
-                       error.what_without_backtrace()));
+    if (is_out_of_memory(error)) throw;
+    reporter.warn(
+        strf("Fused attention fails on this device, so the slower plain form is used: {}", first_line_of(error)));
   }
   return Kernels::plain;
 }

@@ -10,8 +10,9 @@
 
 namespace outspan {
 
-// `plain` uses only ordinary operations, so it can be differentiated twice.
-enum class Kernels { fused, plain };
+// `plain` uses only ordinary operations, so it can be differentiated twice. `padded` is `fused` for a card that is
+// not to use flash attention.
+enum class Kernels { fused, plain, padded };
 
 // How a layer's attention differs from BERT's. Local attention has no other difference.
 struct AttentionForm {
@@ -29,9 +30,9 @@ at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dro
 at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout,
                             const AttentionForm& form = {});
 
-// `fused` if, on this batch's lengths, its values and gradients are those of `plain`; else `plain`, with a warning.
+// `wanted` if, on this batch's lengths, its values and gradients are those of `plain`; else `plain`, with a warning.
 // With a `reach`, local attention is checked too.
 Kernels checked_kernels(const Packed& batch, std::int64_t heads, std::int64_t head_width, at::ScalarType precision,
-                        const Reporter& reporter, std::int64_t reach = 0);
+                        const Reporter& reporter, std::int64_t reach = 0, Kernels wanted = Kernels::fused);
 
 }  // namespace outspan

@@ -3,6 +3,8 @@
 #include <ATen/ATen.h>
 #include <ATen/DeviceAccelerator.h>
 
+#include "core/engine/memory.h"
+#include "core/engine/out_of_memory.h"
 #include "core/experiment/engine.h"
 
 namespace outspan {
@@ -17,10 +19,18 @@ std::optional<double> value_of(const at::Tensor& number) {
   return number.defined() ? std::optional(number.item<double>()) : std::nullopt;
 }
 
+// Takes the model's weights to the device first.
+AdamW optimizer_for(Model& model, at::Device place) {
+  model.weights =
+      must_fit("The model " + model.name, "choose a smaller one", [&] { return moved_to(model.weights, place); });
+  return must_fit("The optimiser's state, which is twice the model's size,", "choose a smaller model",
+                  [&] { return AdamW(model.weights); });
+}
+
 }  // namespace
 
 Model model_for_training(const std::string& name, const TrainSettings& settings, const Reporter& reporter) {
-  Model model = load_model(name, reporter);
+  Model model = must_fit("The model " + name, "choose a smaller one", [&] { return load_model(name, reporter); });
   const MethodFacts& method = facts_of(settings.method);
   if (method.trains(TaskHead::span) && !model.has(Part::qa_head)) {
     add_head(model, Part::qa_head, settings.seed);
@@ -49,8 +59,12 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
       examples(data, model.tokenizer, fitting_shape({settings.max_length, settings.overlap}, model, reporter), settings,
                reporter),
       network(model.config, device),
-      optimizer(model.weights = moved_to(model.weights, device.place)),
+      optimizer(optimizer_for(model, device.place)),
       runs_ahead(device.place.is_cuda()) {
+  if (device.card) {
+    const std::string free = size_text(static_cast<double>(device.card->free_bytes));
+    reporter.note(strf("With {} free, the card trains in {}.", free, network.tactics_text()));
+  }
   if (network.device.precision == at::kHalf) network.loss_scale = scaler_.emplace(device.place).scale;
   if (facts_of(settings.method).feed == Feed::support && settings.inner_steps == 1) {
     reporter.warn(
@@ -107,7 +121,7 @@ std::optional<Updated> Learner::finish() {
   }
   tokens += queued->tokens;
   event.tokens_per_s = static_cast<double>(queued->tokens) / std::exchange(since_last_, {}).seconds();
-  event.memory = memory_in_use(network.device);
+  event.memory = memory_in_use(network.device.place);
   return event;
 }
 

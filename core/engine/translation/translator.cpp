@@ -6,6 +6,8 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/engine/cuda/runtime.h"
+#include "core/engine/out_of_memory.h"
 #include "core/engine/translation/search.h"
 #include "core/engine/translation/translation_cache.h"
 
@@ -57,7 +59,10 @@ Translator::Translator(Path folder, c10::Device device)
 Translator::~Translator() = default;
 
 const Network& Translator::network() {
-  if (!network_) network_ = std::make_unique<Network>(load_network(folder_, device_));
+  if (!network_) {
+    network_ = must_fit("The translator in " + folder_.string(), "name smaller models as forward and backward",
+                        [&] { return std::make_unique<Network>(load_network(folder_, device_)); });
+  }
   if (std::ssize(vocabulary_) > network_->embeddings.size(0)) {
     throw InputError(strf("The vocabulary in {} is larger than its model's; download or save the translator again.",
                           folder_.string()));
@@ -94,13 +99,23 @@ std::vector<std::string> Translator::translate(const std::vector<Wanted>& texts,
   // Texts of like length share a batch, so little of it is padding.
   std::ranges::stable_sort(jobs, std::greater{}, [](const Job& job) { return job.source.size(); });
 
-  const std::size_t batch = std::max(1, (device_.is_cpu() ? 128 : 512) / (task.temperature ? 1 : task.beams));
+  std::size_t batch = std::max(1, (device_.is_cpu() ? 128 : 512) / (task.temperature ? 1 : task.beams));
   Progress progress{"Translating into " + task.to, 0, total};
-  for (std::size_t first = 0; first < jobs.size(); first += batch) {
+  for (std::size_t first = 0; first < jobs.size();) {
     progress.detail = strf("{} of {} sentences", first, jobs.size());
     reporter.progress(progress);
     const auto part = std::span(jobs).subspan(first, std::min(batch, jobs.size() - first));
-    cache.add(translate_batch(network(), vocabulary_, part, task));
+    try {
+      cache.add(translate_batch(network(), vocabulary_, part, task));
+    } catch (const std::exception& error) {
+      if (!is_out_of_memory(error)) throw;
+      if (part.size() == 1) throw_does_not_fit("Translating one sentence", "lower beams or max_tokens", error);
+      release_cached_blocks();
+      batch = part.size() / 2;
+      reporter.warn(strf("The device ran out of memory, so sentences are now translated {} at a time.", batch));
+      continue;
+    }
+    first += part.size();
     for (const Job& job : part) progress.done += std::ssize(job.source);
   }
   if (!jobs.empty()) reporter.progress({progress.activity, total, total});
