@@ -15,6 +15,7 @@
 #include "ui/common/controls.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
+#include "ui/launch/device_line.h"
 
 namespace outspan {
 namespace {
@@ -95,6 +96,8 @@ QLayout* StartPanel::make_placement_form() {
   executor_->addItems({"This machine", "A Slurm cluster"});
   device_ = add("Device", new QComboBox);
   device_->addItems({"auto", "cpu", "cuda"});
+  device_line_ = new DeviceLine;
+  placement_->addRow(device_line_);
   partition_ = add("Partition", new QLineEdit);
   partition_->setPlaceholderText("the cluster's default");
   gpus_ = add("GPUs for a step", new QSpinBox);
@@ -155,6 +158,10 @@ void StartPanel::show_state() {
   const bool cluster = executor_->currentIndex() == 1;
   const bool bad_time = cluster && !slurm_time.match(time_limit_->text().trimmed()).hasMatch();
   placement_->setRowVisible(device_, !cluster);
+  placement_->setRowVisible(device_line_, !cluster);
+  // A mistake in the experiment leaves no steps, and so no models; the last answer stays until it is mended.
+  if (!preview_.steps.empty()) models_ = preview_.base_models;
+  device_line_->ask_about(device_->currentText().toStdString(), models_);
   for (QWidget* row : std::initializer_list<QWidget*>{partition_, gpus_, time_limit_})
     placement_->setRowVisible(row, cluster);
   time_problem_->say(bad_time ? "Write it like 4:00:00, or 2-00:00:00 for days." : "");

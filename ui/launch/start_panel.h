@@ -15,6 +15,7 @@ class QTreeWidget;
 
 namespace outspan {
 
+class DeviceLine;
 class Notice;
 
 // The steps to come and their cost, where to run them, and the Start button.
@@ -41,6 +42,7 @@ class StartPanel : public QWidget {
   void show_state();
 
   Preview preview_;
+  Names models_;
   QLabel* summary_;
   QTreeWidget* steps_;
   Notice* notice_;
@@ -49,6 +51,7 @@ class StartPanel : public QWidget {
   QFormLayout* placement_;
   QComboBox* executor_;
   QComboBox* device_;
+  DeviceLine* device_line_;
   QLineEdit* partition_;
   QSpinBox* gpus_;
   QLineEdit* time_limit_;

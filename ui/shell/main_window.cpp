@@ -18,6 +18,8 @@
 #include "ui/data/data_view.h"
 #include "ui/launch/launch_view.h"
 #include "ui/results/results_view.h"
+#include "ui/shell/doctor_dialog.h"
+#include "ui/shell/fallback_offer.h"
 #include "ui/shell/job_status.h"
 #include "ui/shell/preferences.h"
 #include "ui/shell/views.h"
@@ -29,6 +31,7 @@ MainWindow::MainWindow(const Workspace& workspace, bool remember)
       tabs_(new QTabBar),
       problem_row_(new QWidget),
       problem_(new Notice),
+      fallback_(new FallbackOffer([this] { check_machine(); })),
       status_(new JobStatus),
       opening_(this) {
   tabs_->setDocumentMode(true);
@@ -52,6 +55,7 @@ MainWindow::MainWindow(const Workspace& workspace, bool remember)
   layout->setSpacing(0);
   layout->addWidget(tabs_);
   layout->addWidget(problem_row_);
+  layout->addWidget(fallback_);
   statusBar()->addPermanentWidget(status_);
   add_file_menu();
   add_view_menu();
@@ -92,6 +96,7 @@ void MainWindow::use(const Workspace& workspace) {
   delete std::exchange(views_, views);
   centralWidget()->layout()->addWidget(views_);
   problem_row_->hide();
+  fallback_->forget();
   const Path& folder = workspace.folder();
   setWindowTitle(qs(strf("{}{} – Outspan", folder.filename().string(), workspace.read_only() ? " (read-only)" : "")));
   statusBar()->showMessage(qs(folder.string()), remember_ ? 6000 : 1);
@@ -100,7 +105,10 @@ void MainWindow::use(const Workspace& workspace) {
   connect(&session(), &Session::view_requested, this, [this](View view) { show_view(view); });
   connect(&session(), &Session::error_reported, this, &MainWindow::show_problem);
   connect(&session(), &Session::notified, this, [this](const QString& text) { statusBar()->showMessage(text, 8000); });
-  connect(&session(), &Session::runs_changed, this, [this] { status_->show_jobs(*session().snapshot()); });
+  connect(&session(), &Session::runs_changed, this, [this] {
+    status_->show_jobs(*session().snapshot());
+    fallback_->show_runs(*session().snapshot());
+  });
   views_->show_view(static_cast<View>(tabs_->currentIndex())).setFocus();
 }
 
@@ -108,6 +116,13 @@ void MainWindow::show_problem(const QString& message) {
   statusBar()->clearMessage();
   problem_->say(message);
   problem_row_->show();
+}
+
+void MainWindow::check_machine() {
+  auto* dialog = findChild<DoctorDialog*>();
+  if (!dialog) dialog = new DoctorDialog(this);
+  dialog->show();
+  dialog->raise();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -179,7 +194,9 @@ void MainWindow::add_view_menu() {
 }
 
 void MainWindow::add_help_menu() {
-  menuBar()->addMenu("&Help")->addAction("&About Outspan", this, [this] {
+  QMenu* menu = menuBar()->addMenu("&Help");
+  menu->addAction("&Check this machine…", this, [this] { check_machine(); });
+  menu->addAction("&About Outspan", this, [this] {
     const std::string text = strf("Outspan {}\nQuestion answering outside its training domain.\n\nWorkspace: {}",
                                   version(), session().workspace().folder().string());
     auto* box = new QMessageBox(QMessageBox::NoIcon, "About Outspan", qs(text), QMessageBox::Close, this);

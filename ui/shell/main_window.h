@@ -10,6 +10,7 @@ class QTabBar;
 
 namespace outspan {
 
+class FallbackOffer;
 class JobStatus;
 class Notice;
 class Views;
@@ -34,6 +35,7 @@ class MainWindow : public QMainWindow {
  private:
   void use(const Workspace& workspace);
   void show_problem(const QString& message);
+  void check_machine();
   void add_file_menu();
   void add_view_menu();
   void add_help_menu();
@@ -42,6 +44,7 @@ class MainWindow : public QMainWindow {
   QTabBar* tabs_;
   QWidget* problem_row_;
   Notice* problem_;
+  FallbackOffer* fallback_;
   JobStatus* status_;
   Views* views_ = nullptr;
   Background opening_;
