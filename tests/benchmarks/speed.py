@@ -22,6 +22,7 @@ import torch
 import transformers
 
 LENGTH, OVERLAP = 384, 128
+HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**33)}
 # Each set-up of Transformers adds to the one before.
 SETUPS = {
@@ -45,7 +46,7 @@ def windows_of(tokenizer, paragraph):
 
 
 def draw_sample(data, tokenizer, count):
-    """Seeded questions that have `count` windows together."""
+    """Seeded questions that have `count` windows together. Data that has fewer is gone through again."""
     files = sorted(data.iterdir()) if data.is_dir() else [data]
     paragraphs = [
         {"context": paragraph["context"], "qas": [question]}
@@ -56,14 +57,14 @@ def draw_sample(data, tokenizer, count):
     ]
     random.Random(0).shuffle(paragraphs)
     chosen, windows = [], []
-    for paragraph in paragraphs:
+    for number, paragraph in zip(range(len(paragraphs) + count), itertools.cycle(paragraphs), strict=False):
         own = windows_of(tokenizer, paragraph)
         if len(windows) + len(own) <= count:
-            chosen.append(paragraph)
+            chosen.append(paragraph | {"qas": [paragraph["qas"][0] | {"id": str(number)}]})
             windows += own
         if len(windows) == count:
             return {"data": [{"title": "sample", "paragraphs": chosen}]}, windows
-    raise SystemExit(f"{data} has fewer than {count} windows; lower --windows.")
+    raise SystemExit(f"No questions of {data} have exactly {count} windows; change --windows.")
 
 
 def seconds(device, work):
@@ -87,7 +88,7 @@ def time_peer(job):
     model = kind.from_pretrained(job["model"], attn_implementation="eager" if setup == "papers" else "sdpa").to(device)
     optimizer = torch.optim.AdamW(model.parameters(), 3e-5, eps=1e-6, weight_decay=0, fused=setup != "papers")
     forward = torch.compile(model, dynamic=True) if setup == "compiled" else model
-    precision = torch.autocast(torch.device(device).type, torch.bfloat16, enabled=job["precision"] == "bf16")
+    precision = torch.autocast(torch.device(device).type, HALVES.get(job["precision"]), job["precision"] in HALVES)
 
     def inputs(rows):
         width = LENGTH if setup == "papers" else max(map(len, rows))
@@ -130,7 +131,7 @@ def time_ceiling(job):
     config = transformers.AutoConfig.from_pretrained(job["model"])
     width, device = config.hidden_size, job["device"]
     inner = getattr(config, "hidden_dim", None) or config.intermediate_size
-    dtype = torch.bfloat16 if job["precision"] == "bf16" else torch.float32
+    dtype = HALVES.get(job["precision"], torch.float32)
     products = [torch.nn.functional.linear]
     if device == "cpu":
         products.append(lambda x, w: torch.ops.mkldnn._linear_pointwise(x, w, None, "none", [], ""))
@@ -209,7 +210,8 @@ def measure(data, tokenizer, options):
             job = {key: getattr(options, key) for key in ("model", "device", "batch_size")}
             job |= dict(zip(("method", "precision", "setup"), case, strict=True), windows=windows, rounds=rounds)
             speeds = run_outspan(options.outspan, job, sample.name) if job["setup"] == "outspan" else run_apart(job)
-            print(*case, {key: [round(x, 2) for x in values] for key, values in speeds.items()}, file=sys.stderr)
+            figures = {key: [round(x, 2) for x in values] for key, values in speeds.items()}
+            print(data.name, *case, figures, file=sys.stderr, flush=True)
             for key, values in speeds.items():
                 results[case].setdefault(key, []).extend(values)
 
@@ -229,7 +231,7 @@ def main():
     parser.add_argument("--model", default="distilbert/distilbert-base-cased-distilled-squad")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--methods", nargs="+", choices=["qa", "mlm", "mlm-qalt", "fomaml", "maml"], default=["qa"])
-    parser.add_argument("--precisions", nargs="+", choices=["fp32", "bf16", "int8"], default=["fp32", "bf16", "int8"])
+    parser.add_argument("--precisions", nargs="+", choices=["fp32", *HALVES, "int8"], default=["fp32", "bf16", "int8"])
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=["papers", "tuned", "outspan", "ceiling"])
     parser.add_argument("--batch-size", type=int, default=16)
     parser.add_argument("--windows", type=int, default=48)

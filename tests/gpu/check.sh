@@ -1,33 +1,102 @@
 #!/usr/bin/env bash
-# Builds `outspan` without Qt or network against the PyTorch that `python` imports, checks every method on the GPU
-# against the CPU, and runs the speed benchmark on each DATA with random weights. Needs CMake, Ninja, GCC 13 or later
-# and Transformers. KIT comes from make_kit.sh.
+# Tries Outspan on a GPU machine that has PyTorch but no Qt or network. KIT comes from make_kit.sh.
 #
-#   tests/gpu/check.sh KIT.tar.xz [DATA...]
+#   tests/gpu/check.sh KIT.tar.xz [build] [doctor] [benchmark]
 #
-# DEVICE=cpu runs it without a GPU. SPEED_OPTIONS replaces the options given to tests/benchmarks/speed.py.
-set -euo pipefail
-tests=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/..
-build=$tests/../build/gpu-check
+#   build      builds `outspan` against the PyTorch that `python` imports; needs CMake, Ninja and GCC 13 or later
+#   doctor     runs `outspan doctor`
+#   benchmark  times Outspan, Transformers, the ceiling and torch.compile, in that order, on the kit's data
+#
+# By default it does all three. Each ends within ten minutes, and one that fails does not stop the next. The last two
+# use the program that `build` has left, and a build that ran out of time goes on where it was. Each part's output is
+# added to $OUT/PART.txt as it comes.
+#
+#   DEVICE=cuda                the device; cpu tries the script without a GPU
+#   OUT=build/gpu-check/out    where the output goes
+#   OUTSPAN=PROGRAM            a program to use instead of the built one
+#   SPEED_OPTIONS=...          further options for tests/benchmarks/speed.py
+set -uo pipefail
+root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..")
+build=$root/build/gpu-check
+kit=$build/kit
 device=${DEVICE:-cuda}
+out=${OUT:-$build/out}
+outspan=${OUTSPAN:-$build/bin/outspan}
 export HF_HUB_OFFLINE=1 PYTHONUNBUFFERED=1
 
-mkdir -p "$build/kit"
-tar -xf "${1:?name the kit}" -C "$build/kit"
-shift
-torch=$(python -c 'import torch; print(torch.utils.cmake_prefix_path)')
-# Outspan has no CUDA sources, so naming an architecture only spares a probe for cards. The kit's libraries may need
-# a newer C++ library than the compiler links, and at run time they get the kit's.
-TORCH_CUDA_ARCH_LIST=8.0 cmake --log-level=ERROR -S "$tests/.." -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
-  -DCMAKE_PREFIX_PATH="$build/kit;$torch" -DCMAKE_EXE_LINKER_FLAGS="-Wl,--allow-shlib-undefined,-rpath,$build/kit/lib"
-cmake --build "$build" --target outspan -- --quiet -k 0
-echo "Built after $SECONDS s"
+refuse() {
+  echo "check.sh: $*" >&2
+  exit 2
+}
 
-python "$tests/gpu/random_model.py" "$build/kit/model"
-python "$tests/gpu/devices.py" --outspan "$build/bin/outspan" --device "$device"
-echo "Checked after $SECONDS s"
+# within SECONDS COMMAND...
+within() {
+  local status=0
+  timeout --kill-after 5 "$@" || status=$?
+  if ((status == 124)); then echo "Stopped after $1 s."; fi
+  return "$status"
+}
 
-read -ra options <<<"${SPEED_OPTIONS:---precisions bf16 --setups tuned compiled outspan ceiling --windows 640}"
-(($# == 0)) || python "$tests/benchmarks/speed.py" "$@" --outspan "$build/bin/outspan" --model "$build/kit/model" \
-  --device "$device" "${options[@]}"
-echo "Done after $SECONDS s"
+unpack() {
+  local checksum
+  checksum=$(sha256sum <"$1")
+  [[ -e $kit/checksum && $(<"$kit/checksum") == "$checksum" ]] && return
+  rm -rf "$kit" && mkdir -p "$kit" && tar -xf "$1" -C "$kit" && echo "$checksum" >"$kit/checksum"
+}
+
+require_program() {
+  [[ -x $outspan ]] || refuse "there is no $outspan; run the build part first."
+}
+
+part_build() {
+  local torch
+  torch=$(within 60 python -c 'import torch; print(torch.utils.cmake_prefix_path)') || return
+  # Outspan has no CUDA sources, so naming an architecture only spares a probe for cards. The kit's libraries may need
+  # a newer C++ library than the compiler links, and at run time they get the kit's.
+  TORCH_CUDA_ARCH_LIST=8.0 within 60 cmake --log-level=ERROR -S "$root" -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
+    -DCMAKE_PREFIX_PATH="$kit;$torch" -DCMAKE_EXE_LINKER_FLAGS="-Wl,--allow-shlib-undefined,-rpath,$kit/lib" || return
+  within 450 cmake --build "$build" --target outspan -- --quiet -k 0
+}
+
+part_doctor() {
+  require_program
+  within 570 "$outspan" doctor --device "$device"
+}
+
+part_benchmark() {
+  local precision options setup status=0
+  require_program
+  precision=$("$outspan" doctor --device "$device" --no-checks --json | sed -nE 's/.*"precision": "(.+)".*/\1/p') || return
+  [[ -e $kit/model/model.safetensors ]] || within 40 python "$root/tests/gpu/random_model.py" "$kit/model" || return
+  read -ra options <<<"${SPEED_OPTIONS:-}"
+  # Each set-up has seconds of its own, so that a slow or broken one costs no other its figures.
+  for setup in outspan:140 tuned:100 ceiling:60 compiled:220; do
+    within "${setup#*:}" python "$root/tests/benchmarks/speed.py" "$kit"/data/* --outspan "$outspan" \
+      --model "$kit/model" --device "$device" --precisions "$precision" --setups "${setup%:*}" --windows 640 \
+      "${options[@]}" || status=1
+  done
+  return "$status"
+}
+
+[[ -f ${1:-} ]] || refuse "name the kit that make_kit.sh wrote, then any of build, doctor and benchmark."
+parts=("${@:2}")
+((${#parts[@]})) || parts=(build doctor benchmark)
+for part in "${parts[@]}"; do
+  [[ $part =~ ^(build|doctor|benchmark)$ ]] || refuse "'$part' is not a part; use build, doctor or benchmark."
+done
+unpack "$1" || refuse "$1 cannot be unpacked; make the kit again."
+mkdir -p "$out" || exit
+
+failures=0
+for part in "${parts[@]}"; do
+  SECONDS=0
+  verdict=passed
+  case $part in
+    build) part_build ;;
+    doctor) part_doctor ;;
+    benchmark) part_benchmark ;;
+  esac 2>&1 | tee -a "$out/$part.txt" || verdict=FAILED
+  [[ $verdict == passed ]] || failures=1
+  echo "$part $verdict after $SECONDS s" | tee -a "$out/$part.txt"
+done
+exit "$failures"

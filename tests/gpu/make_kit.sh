@@ -1,29 +1,48 @@
 #!/usr/bin/env bash
-# Packs what check.sh needs besides PyTorch, for a GPU machine that has no network: the small libraries that the engine
-# links, from the environment of `./run`, and DistilBERT's configuration and vocabulary.
+# Packs what check.sh needs besides PyTorch, for a GPU machine that has no network: the libraries that `outspan` links,
+# from the environment of `./run`; DistilBERT's configuration and vocabulary; and the benchmark's data.
 #
-#   tests/gpu/make_kit.sh KIT.tar.xz
+#   tests/gpu/make_kit.sh KIT.tar.xz [DATA...]
+#
+# DATA is SQuAD JSON, or a folder of it. By default it is the training data of Outspan's sample.
 set -euo pipefail
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..
 # shellcheck source=packaging/environment.sh
 source "$root/packaging/environment.sh"
-(($# == 1)) || fail "name the file to write, such as kit.tar.xz."
+(($# >= 1)) || fail "name the file to write, such as kit.tar.xz."
+data=("${@:2}")
+((${#data[@]})) || data=("$root"/resources/sample/{oodomain_train,indomain_train})
 ensure_environment cpu "$root/packaging/common.txt" "$root/packaging/cpu.txt"
 kit=$(mktemp -d)
 trap 'rm -rf "$kit"' EXIT
 
-(
-  cd "$prefix"
-  cp -a --parents include/{CLI,SQLiteCpp,curl,nlohmann,openssl,reproc,reproc++} \
-    include/{sentencepiece_processor,sqlite3,utf8proc,zconf,zlib}.h \
-    share/cmake/{CLI11,nlohmann_json} lib/cmake/{SQLiteCpp,reproc,reproc++} \
-    lib/lib{SQLiteCpp,crypto,curl,reproc,reproc++,sentencepiece,sqlite3,ssl,utf8proc,z}.* "$kit"
-)
-ldd "$prefix"/lib/lib{SQLiteCpp,curl,sentencepiece}.so | grep -o "=> $prefix/[^ ]*" | cut -c4- | sort -u |
-  while read -r library; do [[ -e $kit/lib/${library##*/} ]] || cp --dereference "$library" "$kit/lib"; done
+# The headers, CMake files and libraries of the packages in common.txt, but for the build's tools, Qt, and
+# the optional readers of tables.
+library_files() {
+  local name
+  grep -vE '^(#|clangxx|gxx|cmake|ninja|ccache|mold|qt6|libarrow|libparquet|freexl)' "$root/packaging/common.txt" | sed 's/[=<>].*//' |
+    while read -r name; do
+      # reproc-cpp leaves its C half to a package of its own.
+      sed -nE 's/.*"_path": "((include|lib|share\/cmake)\/[^"]+)".*/\1/p' "$prefix"/conda-meta/{"$name","${name%-cpp}"}-[0-9]*.json
+    done | sort -u
+}
+
+mkdir "$kit/data" "$kit/model"
+for path in "${data[@]}"; do
+  [[ ! -e $kit/data/$(basename "$path") ]] || fail "two DATA are named $(basename "$path"); rename one."
+  cp -r --dereference --no-preserve=mode "$path" "$kit/data"
+done
+
+library_files | (cd "$prefix" && xargs -d '\n' cp -a --parents -t "$kit")
+# What those libraries link to, or load, comes too.
+find "$kit/lib" -maxdepth 1 -name '*.so' -printf "$prefix/lib/%f\n" | while read -r library; do
+  readlink -f "$library"
+  ldd "$library" | sed -nE "s|.*=> ($prefix/[^ ]+).*|\1|p"
+done | sort -u | while read -r library; do
+  [[ -e $kit/lib/${library##*/} ]] || cp --dereference --remove-destination "$library" "$kit/lib"
+done
 "$prefix/bin/x86_64-conda-linux-gnu-strip" --strip-debug "$kit"/lib/libstdc++.so.6
 
-mkdir "$kit/model"
 for file in config.json tokenizer_config.json vocab.txt; do
   curl -fsSL --retry 3 -o "$kit/model/$file" \
     "${HF_ENDPOINT:-https://huggingface.co}/distilbert/distilbert-base-uncased/resolve/main/$file"
