@@ -1,6 +1,7 @@
 #include <set>
 
 #include "app/command.h"
+#include "app/data_input.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
 #include "core/base/interrupt.h"
@@ -55,6 +56,8 @@ ExperimentFile open_with_options(const RunOptions& options) {
   parse_experiment(experiment.document, experiment.folder);
   if (options.scale) member(experiment.document, "scale") = *options.scale;
   if (!options.data.empty()) replace_data(member(experiment.document, "data"), options.data);
+  const Json given = data_options();
+  for (const auto& [key, value] : given.items()) member(experiment.document, key).merge_patch(value);
   return experiment;
 }
 
@@ -119,6 +122,7 @@ void add_run_command(CLI::App& program) {
   command.add_option("--partition", placement.slurm.partition, "Slurm: the partition (default: the cluster's)");
   command.add_option("--gpus", placement.slurm.gpus, "Slurm: GPUs for a job")->check(CLI::Range(0, 64));
   command.add_option("--time-limit", placement.slurm.time_limit, "Slurm: a job's limit, after which it is requeued");
+  add_data_options(command);
   command.footer([] { return "Recipes: " + join(recipe_names(), "and"); });
   command.callback([options] {
     try {

@@ -76,7 +76,7 @@ bool fits_short_form(const Draft& draft) {
     return std::ranges::all_of(draft.keys_at(place), [&keys](const std::string& key) { return has(keys, key); });
   };
   const Place stage = models / 1 / "stages" / 0;
-  return only(Place(), {"version", "name", "description", "data", "evaluate", "models"}) &&
+  return only(Place(), {"version", "name", "description", "data", "datasets", "evaluate", "models"}) &&
          draft.items_at(models).size() == 2 && only(models / 0, {"name", "from"}) &&
          only(models / 1, {"name", "from", "stages"}) &&
          draft.at(models / 1 / "from") == draft.at(models / 0 / "name") &&

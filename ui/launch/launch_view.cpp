@@ -16,6 +16,7 @@
 #include "ui/common/widgets.h"
 #include "ui/launch/draft_editor.h"
 #include "ui/launch/edits.h"
+#include "ui/launch/opened_options.h"
 #include "ui/launch/start_panel.h"
 
 namespace outspan {
@@ -145,7 +146,8 @@ void LaunchView::adopt(const ExperimentFile& experiment, Origin origin) {
                             : experiment.document;
   origin_ = origin;
   cloned_ = 0;
-  draft_.replace(with_absolute_paths(document, experiment.folder));
+  const Json placed = with_absolute_paths(document, experiment.folder);
+  draft_.replace(origin == Origin::other ? placed : with_opened_options(placed, session_));
   editor_->set_problem("", "");
   editor_->go_to("");
   editor_->use_short_form(true);
@@ -200,6 +202,9 @@ void LaunchView::follow_data() {
   } else if (origin_ != Origin::other) {
     draft_.replace(with_opened_data(draft_.document(), session_.data(), origin_ == Origin::starter));
   }
+  if (origin_ == Origin::other) return;
+  const Json datasets = with_opened_options(draft_.document(), session_).value("datasets", Json());
+  if (datasets != draft_.at(Place("/datasets"))) draft_.set(Place("/datasets"), datasets);
 }
 
 void LaunchView::choose_file() {

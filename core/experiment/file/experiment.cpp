@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/install.h"
+#include "core/experiment/file/dataset_options.h"
 #include "core/experiment/file/model_parser.h"
 #include "core/experiment/file/paths.h"
 #include "core/experiment/file/roles.h"
@@ -65,8 +66,9 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   if (!document.is_object()) root.fail("an experiment must be a JSON object in { }.");
   check_version(root);
   Names keys = field_keys<PredictSettings>();
-  keys.insert(keys.begin(), {"version", "name", "title", "description", "data", "hold_out", "evaluate", "submit",
-                             "optional_datasets", "scale", "models"});
+  keys.insert(keys.begin(), {"version", "name", "title", "description", "data", "datasets", "hold_out", "evaluate",
+                             "submit", "optional_datasets", "scale", "models"});
+  std::ranges::copy(dataset_option_keys(), std::back_inserter(keys));
   root.allow_keys(keys);
 
   Experiment experiment{.name = "experiment"};
@@ -77,6 +79,7 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   parse_data(root, folder, experiment);
   if (const auto shares = root.find("hold_out")) parse_hold_out(*shares, experiment);
   if (const auto datasets = root.find("optional_datasets")) experiment.optional_datasets = datasets->texts();
+  parse_dataset_options(root, experiment);
   experiment.evaluate = parse_groups(root.at("evaluate"), experiment);
   if (experiment.evaluate.empty()) root.at("evaluate").fail("name at least one group to evaluate on.");
   for (const Node& item : root.at("models").items()) add_models(item, folder, experiment);

@@ -8,6 +8,7 @@
 #include "core/analysis/prediction.h"
 #include "core/base/json.h"
 #include "core/data/augment/augment.h"
+#include "core/data/options.h"
 #include "core/experiment/plan/plan.h"
 #include "core/experiment/settings.h"
 
@@ -91,7 +92,8 @@ struct ModelDescription {
 struct Experiment {
   std::string name;
   std::string description;
-  std::map<std::string, std::vector<Path>> data;  // files and folders, by group
+  std::map<std::string, std::vector<Path>> data;          // files and folders, by group
+  std::map<std::string, DatasetOptions> dataset_options;  // by "group" or "group/dataset", and "" for all
   std::map<std::string, double> hold_out;  // groups that take this share of their files' passages from the others
   Names evaluate;
   Names submit;             // groups that are answered at the end only, and get submission files; less those left empty

@@ -6,6 +6,7 @@
 #include "core/data/augment/copies.h"
 #include "core/data/read.h"
 #include "core/experiment/file/roles.h"
+#include "core/experiment/plan/data_files.h"
 
 namespace outspan {
 namespace {
@@ -57,21 +58,20 @@ const std::vector<Questions>& Graph::group(const std::string& name) {
   std::vector<Questions> datasets;
   try {
     if (experiment_.data.at(name).empty()) throw InputError(missing_data_text(name));
-    for (const Path& path : experiment_.data.at(name)) {
-      if (is_absent_course_folder(path)) throw InputError(missing_data_text(name));
-      for (const Path& file : list_data_files(path)) {
-        Questions questions{.name = dataset_name(file), .group = name, .facts = data_facts(file)};
-        if (std::ranges::count(datasets, questions.name, &Questions::name) > 0) {
-          throw InputError(
-              strf("two files are named '{}'; rename one, or give it a group of its own.", questions.name));
-        }
-        questions.id = add(DataSpec{questions.name, file, remembered_sha256(file)},
-                           {.title = strf("Read {}/{}", name, questions.name)});
-        questions = own_part(questions);
-        const double least_share = least_questions / static_cast<double>(questions.facts.questions);
-        const double share = std::max(scale, least_share);
-        datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
+    if (std::ranges::any_of(experiment_.data.at(name), is_absent_course_folder))
+      throw InputError(missing_data_text(name));
+    for (const auto& [file, options] : data_files(experiment_, name)) {
+      Questions questions{.name = dataset_name(file), .group = name, .facts = data_facts(file, options)};
+      if (std::ranges::count(datasets, questions.name, &Questions::name) > 0) {
+        throw InputError(strf("two files are named '{}'; rename one, or give it a group of its own.", questions.name));
       }
+      DataSpec spec{questions.name, file, remembered_sha256(file), std::nullopt, questions.facts.reading};
+      if (options != DatasetOptions()) spec.options = options;
+      questions.id = add(spec, {.title = strf("Read {}/{}", name, questions.name)});
+      questions = own_part(questions);
+      const double least_share = least_questions / static_cast<double>(questions.facts.questions);
+      const double share = std::max(scale, least_share);
+      datasets.push_back(share < 1 ? split(questions, SplitPart::share, share) : questions);
     }
   } catch (const InputError& error) {
     throw ExperimentError((Json::json_pointer("/data") / name).to_string(), error.what());

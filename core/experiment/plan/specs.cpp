@@ -12,7 +12,7 @@
 namespace outspan {
 
 OUTSPAN_RECORD(ModelRef, hub, path, contents, step)
-OUTSPAN_RECORD(DataSpec, name, path, contents)
+OUTSPAN_RECORD(DataSpec, name, path, contents, options, reading)
 OUTSPAN_RECORD(SplitSpec, data, part, share)
 OUTSPAN_RECORD(AugmentSpec, data, settings, contents)
 OUTSPAN_RECORD(TrainingData, data, copies, originals, replace)

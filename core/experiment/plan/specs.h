@@ -24,6 +24,8 @@ struct DataSpec {
   std::string name;
   std::string path;
   std::string contents;
+  std::optional<DatasetOptions> options;  // if there are any
+  std::optional<std::string> reading;     // DataFacts::reading
 };
 
 enum class SplitPart { share, kept, held_out };

@@ -26,7 +26,7 @@ Dataset load_questions(const Path& steps, const StepId& id) {
 }
 
 void copy_data_in(const DataSpec& spec, const Path& steps, const StepId& id, const Reporter& reporter) {
-  const Dataset dataset = read_dataset(spec.path, reporter);
+  const Dataset dataset = read_dataset(spec.path, reporter, spec.options.value_or(DatasetOptions()));
   if (sha256_of_file(spec.path) != spec.contents) {
     throw InputError(strf("{} changed while the experiment was being planned; start it again.", spec.path));
   }
