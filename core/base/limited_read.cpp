@@ -4,7 +4,7 @@
 
 namespace outspan {
 
-std::string read_at_most(const Path& path, std::size_t limit, std::string_view remedy) {
+std::string read_at_most(const Path& path, std::size_t limit, std::string_view remedy, const ByteSink& inspect) {
   const auto check = [&](std::size_t size) {
     if (size <= limit) return;
     throw InputError(strf("{} is larger than the limit of {}; {}.", path.string(), size_text(limit), remedy));
@@ -16,6 +16,7 @@ std::string read_at_most(const Path& path, std::size_t limit, std::string_view r
     bytes.reserve(size);
   }
   read_pieces(path, [&](std::string_view piece) {
+    if (inspect && bytes.empty()) inspect(piece);
     check(bytes.size() + piece.size());
     bytes += piece;
   });

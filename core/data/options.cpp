@@ -27,12 +27,14 @@ std::string describe(const Columns& columns) {
 
 void to_json(Json& json, const DatasetOptions& options) {
   json = Json::object();
+  if (!options.language.empty()) json["language"] = options.language;
   for (const auto& [role, paths] : options.columns) {
     json["columns"][name_of(role)] = paths.size() == 1 ? Json(paths.front()) : Json(paths);
   }
 }
 
 void from_json(const Json& json, DatasetOptions& options) {
+  options.language = json.value("language", "");
   const Json columns = json.value("columns", Json::object());
   for (const auto& [role, paths] : columns.items()) {
     options.columns[named<ColumnRole>(role)] = paths.is_array() ? paths.get<Names>() : Names{paths.get<std::string>()};
@@ -41,6 +43,7 @@ void from_json(const Json& json, DatasetOptions& options) {
 
 DatasetOptions overlaid(DatasetOptions general, const DatasetOptions& particular) {
   for (const auto& [role, paths] : particular.columns) general.columns[role] = paths;
+  if (!particular.language.empty()) general.language = particular.language;
   return general;
 }
 

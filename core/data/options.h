@@ -26,7 +26,8 @@ std::string describe(const Columns& columns);
 
 // What the user says about a dataset, beyond where it is.
 struct DatasetOptions {
-  Columns columns;  // the other roles are found by their usual names
+  Columns columns;       // the other roles are found by their usual names
+  std::string language;  // see Dataset::language
 
   bool operator==(const DatasetOptions&) const = default;
 };

@@ -33,7 +33,9 @@ void tell_names_apart(std::vector<Dataset>& datasets, const std::vector<Path>& f
 CheckedDataset parse_dataset(std::string_view bytes, const Path& file, const DatasetOptions& options) {
   const LocatedColumns located = locate_columns(bytes, file, options.columns);
   if (!located.missing.empty()) refuse_missing(file.string(), located.missing, located.paths);
-  return map_records(bytes, file, located.found);
+  CheckedDataset checked = map_records(bytes, file, located.found);
+  if (!options.language.empty()) checked.dataset.language = options.language;
+  return checked;
 }
 
 CheckedDataset check_dataset(const Path& file, const DatasetOptions& options) {

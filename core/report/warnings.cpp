@@ -77,7 +77,16 @@ void leaks(ModelScores& row, const Scrutiny& scrutiny) {
   }
 }
 
-constexpr std::array checks{new_heads, leaks};
+void unscorable_scripts(ModelScores& row, const Scrutiny& /*scrutiny*/) {
+  for (const QuestionSet& set : row.split.sets) {
+    if (!set.needs_language) continue;
+    row.warn(
+        {strf("Most answers in {} are in a script that SQuAD's rules cannot score; set its language.", set.dataset),
+         set.dataset});
+  }
+}
+
+constexpr std::array checks{new_heads, leaks, unscorable_scripts};
 
 }  // namespace
 

@@ -4,10 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/analysis/io/answer_readers.h"
-#include "core/base/limited_read.h"
 #include "core/data/formats/csv.h"
-#include "core/data/formats/gzip.h"
-#include "core/data/formats/limits.h"
+#include "core/data/formats/file_kind.h"
+#include "core/data/formats/records.h"
 #include "core/text/offsets.h"
 #include "core/text/unicode.h"
 
@@ -28,9 +27,12 @@ bool holds_json(const Path& name, std::string_view content) {
 std::vector<AnswerSet> read_answer_sets(const std::string& file) {
   const auto [path, column] = split_answer_source(file);
   const std::string origin = path.string();
-  std::string bytes = read_at_most(path, max_data_bytes, "check that it holds predictions, or keep fewer candidates");
-  if (is_gzip(bytes)) bytes = gunzip(bytes, origin);
-  const std::string_view text = utf8_text(bytes, origin);
+  const std::string bytes = read_data_bytes(path, "check that it holds predictions, or keep fewer candidates");
+  if (kind_of_file(path) == FileKind::binary) {
+    throw InputError(strf("{} is not a text file; export the predictions as CSV or JSON Lines.", origin));
+  }
+  std::string unpacked;
+  const std::string_view text = utf8_text(unpack(bytes, path, unpacked), origin);
   const std::string_view content = trimmed(text);
   if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", origin));
 

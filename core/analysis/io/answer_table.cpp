@@ -8,7 +8,7 @@
 namespace outspan {
 namespace {
 
-using Columns = std::vector<std::size_t>;
+using ColumnList = std::vector<std::size_t>;
 
 class AnswerTable {
  public:
@@ -63,9 +63,9 @@ class AnswerTable {
   }
 
   // Beside answers in words, a column of nothing but numbers holds offsets, lengths or times.
-  void drop_counts(Columns& columns) const {
+  void drop_counts(ColumnList& columns) const {
     constexpr std::size_t fewest_rows = 3;
-    Columns all_answers = columns;
+    ColumnList all_answers = columns;
     if (const auto answer = find(AnswerField::answer)) all_answers.push_back(*answer);
     const bool words = std::ranges::any_of(all_answers, [&](std::size_t c) { return numeric_share(c) < 0.5; });
     if (!words || table_.rows.size() < fewest_rows) return;
@@ -73,7 +73,7 @@ class AnswerTable {
   }
 
   // A confidence belongs to a model, so unknown columns after both it and "answer" are remarks.
-  bool follow_scored_answer(const Columns& columns) const {
+  bool follow_scored_answer(const ColumnList& columns) const {
     const auto answer = find(AnswerField::answer);
     const auto score = find(AnswerField::probability);
     if (!answer || !score) return false;
@@ -82,9 +82,9 @@ class AnswerTable {
     });
   }
 
-  Columns model_columns() const {
+  ColumnList model_columns() const {
     if (const auto predicted = find(AnswerField::prediction)) return {*predicted};
-    Columns columns;
+    ColumnList columns;
     for (std::size_t column = 0; column < table_.header.size(); ++column) {
       if (may_be_a_model(column)) columns.push_back(column);
     }
@@ -116,7 +116,7 @@ class AnswerTable {
       own_names.push_back(name + table_.header[model]);
     }
     if (const auto own = table_.column(own_names)) return own;
-    return models_ == Columns{model} ? find(field) : std::nullopt;
+    return models_ == ColumnList{model} ? find(field) : std::nullopt;
   }
 
   AnswerSet read_model(std::size_t column, const std::string& file_name) const {
@@ -151,7 +151,7 @@ class AnswerTable {
   const std::string& origin_;
   Table table_;
   std::vector<FieldMeaning> meanings_;
-  Columns models_;
+  ColumnList models_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/base/limited_read.h"
 #include "core/data/formats/containers/containers.h"
 #include "core/data/formats/file_kind.h"
 #include "core/data/formats/gzip.h"
@@ -73,32 +74,23 @@ struct EnoughRecords {};
 
 }  // namespace
 
-std::string read_data_bytes(const Path& file) {
-  const auto check = [&](std::size_t size) {
-    if (size <= max_data_bytes) return;
-    throw InputError(strf("{} is larger than the limit of {}; split it into a folder of files.", file.string(),
-                          size_text(max_data_bytes)));
-  };
-  std::string bytes;
-  std::error_code unknown;
-  if (const auto size = fs::file_size(file, unknown); !unknown) {
-    check(size);
-    bytes.reserve(size);
-  }
-  read_pieces(file, [&](std::string_view piece) {
+std::string read_data_bytes(const Path& file, std::string_view remedy) {
+  return read_at_most(file, max_data_bytes, remedy, [&](std::string_view start) {
     // A NUL shows at once that a large file is not text.
-    const bool starts_text = bytes.empty() && !is_gzip(piece) && !is_utf16(piece) && !binary_container(piece, file);
-    if (starts_text && piece.find('\0') != std::string_view::npos) utf8_text(piece, file.string());
-    check(bytes.size() + piece.size());
-    bytes += piece;
+    const bool starts_text = !is_gzip(start) && !is_utf16(start) && !binary_container(start, file);
+    if (starts_text && start.find('\0') != std::string_view::npos) utf8_text(start, file.string());
   });
+}
+
+std::string_view unpack(std::string_view bytes, const Path& file, std::string& unpacked) {
+  if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, file.string());
+  if (is_utf16(bytes)) bytes = unpacked = utf8_of_utf16(bytes, file);
   return bytes;
 }
 
 void read_records(std::string_view bytes, const Path& file, const RecordReader& reader) {
   std::string unpacked;
-  if (is_gzip(bytes)) bytes = unpacked = gunzip(bytes, file.string());
-  if (is_utf16(bytes)) bytes = unpacked = utf8_of_utf16(bytes, file);
+  bytes = unpack(bytes, file, unpacked);
   const std::size_t first = bytes.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string_view::npos) {
     throw InputError(strf("{} is empty; check that it is the right file.", file.string()));

@@ -38,8 +38,11 @@ struct RecordReader {
   std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
-// The file's bytes. Throws InputError if it is past the limit.
-std::string read_data_bytes(const Path& file);
+// The file's bytes. Throws InputError, which ends in `remedy`, if it is past the limit.
+std::string read_data_bytes(const Path& file, std::string_view remedy = "split it into a folder of files");
+
+// Undoes gzip, and turns UTF-16 with a byte-order mark into UTF-8. The result points into `bytes` or `unpacked`.
+std::string_view unpack(std::string_view bytes, const Path& file, std::string& unpacked);
 
 // Unpacks and decodes the bytes, and hands over each record in turn. Throws InputError.
 void read_records(std::string_view bytes, const Path& file, const RecordReader& reader);

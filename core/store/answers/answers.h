@@ -20,6 +20,8 @@ struct QuestionSet {
   Path file;
   std::int64_t questions = 0;
   bool labelled = false;
+  std::string language;         // see Dataset::language
+  bool needs_language = false;  // it has none, and SQuAD's rules cannot score its answers
   bool operator==(const QuestionSet&) const = default;
 };
 

@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* index_name = "answers-index.db";
 // Raise this whenever scoring, the kinds of error or the layout below changes.
-constexpr int index_version = 1;
+constexpr int index_version = 2;
 
 struct Unsound {};
 
@@ -59,6 +59,7 @@ struct Unpacker {
 };
 
 void lay_out_dataset(auto& io, auto& dataset) {
+  io.array(dataset.language);
   io.count(dataset.passages);
   for (auto& passage : dataset.passages) {
     io.array(passage.title);
@@ -85,6 +86,8 @@ void lay_out_summary(auto& io, auto& set) {
   io.array(set.id);
   io.value(set.questions);
   io.value(set.labelled);
+  io.array(set.language);
+  io.value(set.needs_language);
 }
 
 void lay_out_keys(auto& io, auto& keys) {
@@ -133,6 +136,8 @@ QuestionKeys question_keys(const Dataset& dataset) {
 std::string question_set_id(const Dataset& dataset) {
   const std::vector<std::uint64_t> passage_keys = keys_of_passages(dataset);
   Hasher hasher;
+  // Scores by other rules do not compare, so the same questions in another language are another set.
+  hasher.add(dataset.language);
   for (const Question& question : dataset.questions) {
     hasher.add(strf("\n{} {} {} {}", text_key(question.id), text_key(question.text), passage_keys[question.passage],
                     question.unanswerable));
@@ -156,6 +161,8 @@ QuestionSet AnswerIndex::describe(const Path& file, const std::string& name) {
   set.id = question_set_id(questions);
   set.questions = std::ssize(questions.questions);
   set.labelled = std::ranges::any_of(questions.questions, &Question::labelled);
+  set.language = questions.language;
+  set.needs_language = language_warning(questions, "").has_value();
   Packer packer;
   lay_out_summary(packer, set);
   put(summary, packer.bytes);

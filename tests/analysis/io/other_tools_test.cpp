@@ -129,10 +129,12 @@ class OtherToolsTest : public QObject {
     QCOMPARE(report.ambiguous, Names{"q2"});
   }
 
-  void gzippedFileReadsAsThePlainOne() {
+  void gzippedOrUtf16FileReadsAsThePlainOne() {
     const QByteArray packed =
         QByteArray::fromHex("1f8b0800000000000003f34cd109284a4dc94c2e494de132d429aa4ce502002de2387213000000");
     QCOMPARE(read("m.csv.gz", packed.toStdString()), "m: 1=rye,");
+    const std::u16string wide = u"\uFEFFId\tPredicted\r\n1\tZoë\r\n";
+    QCOMPARE(read("m.txt", {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}), "m: 1=Zoë,");
   }
 
   void hugeFileIsRefusedByItsSize() {

@@ -57,6 +57,24 @@ class AnswersTest : public QObject {
     QCOMPARE(summary_of(workspace), "base 100 Ben; ");
   }
 
+  void languageIsKeptWithTheQuestionsAndInTheIndex() {
+    const TempDir folder;
+    const Workspace workspace = Workspace::create(folder / "w");
+    const Path file =
+        folder.write("zh.csv", "id,question,context,answer,m\n1,在哪里？,在河的北岸。,河的北岸,河的北岸。\n");
+    PendingImport import = prepare_import({file}, {});
+    store_import(workspace, import);
+    import.datasets.front().language = "zh";
+    store_import(workspace, import);
+    const Catalogue catalogue = catalogue_of(workspace);
+    QVERIFY(catalogue.splits.at(0).sets.at(0).needs_language);
+    QCOMPARE(catalogue.splits.at(1).sets.at(0).language, "zh");
+    for (const std::size_t i : {0, 1}) {
+      const Comparison comparison = load_comparison(workspace, catalogue.splits.at(i), {catalogue.models.at(i)});
+      QCOMPARE(comparison.scores(0, comparison.all_rows()).em(), 100.0 * i);
+    }
+  }
+
   void indexIsRebuiltWhenLostDamagedOrStale() {
     const TempDir folder;
     const Workspace workspace = Workspace::create(folder.path());

@@ -35,6 +35,7 @@ class Mapper {
     read_records(bytes, file_, reader);
 
     CheckedDataset checked = builder_.finish(/*empty_means_unanswerable=*/rows_ || version_2_);
+    checked.dataset.language = language_;
     DataReport& report = checked.report;
     report.format = format();
     report.layout = layout_;
@@ -139,6 +140,7 @@ class Mapper {
 
   void close_wrapper(const Value& wrapper, std::size_t records) {
     note_version(wrapper);
+    if (const Value* language = wrapper.member("scoringlanguage")) language_ = language->text;
     const auto chosen = chosen_.find(ColumnRole::title);
     const Value* title = wrapper.member(chosen == chosen_.end() ? "title" : column_key(chosen->second.front()));
     if (!title || title->text.empty() || records == 0) return;
@@ -174,6 +176,7 @@ class Mapper {
   std::vector<std::size_t> first_passages_;  // for each record, how many passages came before it
   Names warnings_;
   std::string layout_;
+  std::string language_;  // as write_squad records it
   bool rows_ = false;
   bool version_2_ = false;
   bool deep_ = false;
