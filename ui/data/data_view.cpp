@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QDropEvent>
+#include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSplitter>
@@ -9,6 +10,7 @@
 #include <QTimer>
 #include <utility>
 
+#include "core/analysis/scoring/language.h"
 #include "core/base/install.h"
 #include "ui/common/controls.h"
 #include "ui/common/dialogs.h"
@@ -96,6 +98,7 @@ QLayout* DataView::make_toolbar() {
   bar->addWidget(mrqa);
   bar->addWidget(columns_ = button("Columns…", [this] { choose_columns(); }));
   columns_->setToolTip("Say which columns of the chosen dataset hold its passages, questions and answers");
+  bar->addWidget(language_ = make_language_button());
   bar->addWidget(close_ = button("Close", [this] { close_chosen(); }));
   close_->setToolTip("Take the chosen datasets off the list. Their files stay.");
   bar->addStretch();
@@ -156,6 +159,34 @@ void DataView::choose_columns() {
   picker->open();
 }
 
+QPushButton* DataView::make_language_button() {
+  auto* opener = new QPushButton("Language");
+  opener->setObjectName(opener->text());
+  opener->setToolTip("Choose the rules by which answers to the chosen datasets are scored");
+  auto* menu = new QMenu(opener);
+  for (const Language& language : languages()) {
+    const std::string label = strf("{}, by {}'s rules", language.name, language.benchmark);
+    menu->addAction(qs(label), this, [this, code = language.code] { set_language(code); });
+  }
+  opener->setMenu(menu);
+  return opener;
+}
+
+void DataView::set_language(const std::string& code) {
+  std::vector<Path> files;
+  for (const QModelIndex& row : table_->selectionModel()->selectedRows()) {
+    files.push_back(survey_->datasets.at(row.row()).file);
+  }
+  const auto save = [workspace = session_.workspace(), files, code] {
+    for (const Path& file : files) {
+      DatasetOptions options = options_of(load_file_options(workspace), file);
+      options.language = code;
+      save_file_options(workspace, file, options);
+    }
+  };
+  session_.change(save, [session = &session_] { session->set_data(session->data()); });
+}
+
 void DataView::close_chosen() {
   attempt(this, [this] {
     DataGroups groups = session_.data();
@@ -171,7 +202,7 @@ void DataView::survey() {
   totals_->setText(session_.data().empty() ? "" : "Reading…");
   // Its rows describe the data as it was until the reading ends.
   table_->setEnabled(false);
-  for (QPushButton* action : {columns_, close_}) action->setEnabled(false);
+  for (QPushButton* action : {columns_, language_, close_}) action->setEnabled(false);
   reader_.run(
       [groups = session_.data(), workspace = session_.workspace(), earlier = survey_] {
         return std::make_shared<const DataSurvey>(survey_data(groups, load_file_options(workspace), *earlier));
@@ -214,7 +245,7 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
                "compare with the papers'.";
   }
   remark_->say(remarks.join('\n'), Notice::Tone::info);
-  for (QPushButton* action : {columns_, close_, to_launch_}) action->setEnabled(!datasets.empty());
+  for (QPushButton* action : {columns_, language_, close_, to_launch_}) action->setEnabled(!datasets.empty());
   pages_->setCurrentIndex(datasets.empty() ? 0 : 1);
 }
 

@@ -41,6 +41,8 @@ class DataView : public QWidget {
   QLayout* make_toolbar();
   void choose_mrqa_folder();
   void choose_columns();
+  QPushButton* make_language_button();
+  void set_language(const std::string& code);
   void close_chosen();
   void survey();
   void present(std::shared_ptr<const DataSurvey> survey);
@@ -51,6 +53,7 @@ class DataView : public QWidget {
   Names passed_over_;  // warnings of the folders just opened, until their data is shown
   QLabel* totals_;
   QPushButton* columns_;
+  QPushButton* language_;
   QPushButton* close_;
   QPushButton* to_launch_;
   Notice* failure_;

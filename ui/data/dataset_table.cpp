@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 
+#include "core/analysis/scoring/language.h"
 #include "ui/common/controls.h"
 #include "ui/common/numbers.h"
 #include "ui/common/text.h"
@@ -23,6 +24,12 @@ QString median_text(const std::vector<int>& sorted) {
 std::string reading_of(const DataReport& report) {
   return strf("{}{}\n{}", report.format, report.layout.empty() ? "" : ", from " + report.layout,
               describe(report.columns));
+}
+
+std::string name_text(const OpenedDataset& dataset) {
+  const std::string name = dataset_name(dataset.file);
+  if (!dataset.contents || dataset.contents->checked.dataset.language.empty()) return name;
+  return strf("{} ({})", name, language_of(dataset.contents->checked.dataset).name);
 }
 
 // Those after the role.
@@ -77,7 +84,7 @@ void DatasetTable::set_survey(const DataSurvey& survey) {
   setRowCount(static_cast<int>(survey.datasets.size()));
   for (int row = 0; row < rowCount(); ++row) {
     const OpenedDataset& dataset = survey.datasets[row];
-    setItem(row, 0, new QTableWidgetItem(qs(dataset_name(dataset.file))));
+    setItem(row, 0, new QTableWidgetItem(qs(name_text(dataset))));
     const std::string about = dataset.contents ? reading_of(dataset.contents->checked.report) : dataset.failure;
     item(row, 0)->setToolTip(plain_tip(qs(dataset.file.string() + "\n" + about)));
     QComboBox* role = choice_box(data_roles());

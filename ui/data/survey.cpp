@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/analysis/comparison.h"
+#include "core/analysis/scoring/language.h"
 #include "core/data/mrqa.h"
 #include "ui/data/roles.h"
 
@@ -10,11 +10,12 @@ namespace outspan {
 namespace {
 
 Lengths lengths_of(const Dataset& dataset) {
+  const Language& language = language_of(dataset);
   Lengths lengths;
-  for (const Passage& passage : dataset.passages) lengths.passages.push_back(count_words(passage.text));
+  for (const Passage& passage : dataset.passages) lengths.passages.push_back(count_words(passage.text, language));
   for (const Question& question : dataset.questions) {
-    lengths.questions.push_back(count_words(question.text));
-    if (!question.answers.empty()) lengths.answers.push_back(count_words(question.answers.front().text));
+    lengths.questions.push_back(count_words(question.text, language));
+    if (!question.answers.empty()) lengths.answers.push_back(count_words(question.answers.front().text, language));
   }
   for (std::vector<int>* list : {&lengths.passages, &lengths.questions, &lengths.answers}) std::ranges::sort(*list);
   return lengths;
@@ -29,6 +30,9 @@ OpenedDataset open_dataset(const std::string& role, const Path& file, const Data
   try {
     auto contents = std::make_shared<SurveyedFile>(check_dataset(file, options), Lengths(), options);
     contents->lengths = lengths_of(contents->checked.dataset);
+    if (const auto warning = language_warning(contents->checked.dataset, "the Language button")) {
+      contents->checked.report.warnings.push_back(*warning);
+    }
     return {role, file, std::move(contents)};
   } catch (const InputError& error) {
     return {.role = role, .file = file, .failure = error.what()};

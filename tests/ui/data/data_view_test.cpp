@@ -2,6 +2,7 @@
 
 #include <QAbstractItemModelTester>
 #include <QDropEvent>
+#include <QMenu>
 #include <QMimeData>
 
 #include "core/base/hash.h"
@@ -118,6 +119,18 @@ class DataViewTest : public QObject {
     QCOMPARE(data.highlighted("original"), "a port");
     const FileOptions stored = load_file_options(Workspace::open(data.session.workspace().folder()));
     QCOMPARE(describe(stored.at(file).columns), "passage=body, answer=reply");
+  }
+
+  void chosenLanguageCountsWordsAndIsRemembered() {
+    Data data;
+    const Path file = data.folder.write("zh.csv", "context,question,answer\n书在河的北岸。,在哪里？,河的北岸\n");
+    data.open({file});
+    const auto answer_words = [&] { return data.row(0).at(7); };
+    QCOMPARE(answer_words(), "1");
+    data.find<QPushButton>("Language").menu()->actions().last()->trigger();
+    data.settle();
+    QCOMPARE(answer_words(), "4");
+    QCOMPARE(load_file_options(data.session.workspace()).at(file).language, "zh");
   }
 
   void problemsNameTheRowAndGoOnceTheFileIsMended() {
