@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/report/score_table.h"
@@ -13,6 +14,7 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
   std::set<std::string> scales;
   std::set<std::string> unlike;
   std::set<std::string> references;
+  std::map<std::string, std::set<std::string>> by_language;
   for (const ScoreLine& line : lines) {
     const ModelScores& row = *line.scores;
     seeds = seeds || row.planned_seeds > 1;
@@ -20,6 +22,9 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
     if (row.scale < 1) scales.insert(strf("{:g}", row.scale));
     unlike.insert(row.unlike_published.begin(), row.unlike_published.end());
     if (line.compared()) references.insert(line.reference->name);
+    for (const QuestionSet& set : row.split.sets) {
+      if (!set.language.empty()) by_language[set.language].insert(set.dataset);
+    }
     warned = warned || !row.warnings.empty();
     confounded = confounded || !line.warning().empty();
   }
@@ -27,6 +32,10 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
     return join({set.begin(), set.end()}, last);
   };
   Names notes;
+  for (const auto& [code, datasets] : by_language) {
+    const Language& language = find_language(code);
+    notes.push_back(strf("Scored as {}, by {}'s rules: {}.", language.name, language.benchmark, list(datasets, "and")));
+  }
   if (seeds) notes.emplace_back("Mean ± SD over seeds.");
   if (!references.empty()) {
     notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
