@@ -46,6 +46,8 @@ class LimitsTest : public QObject {
   void emptyAndHugeExperimentsAreNamedAsSuch() {
     const Path file = folder.write("study.json", "");
     VERIFY_CONTAINS(run_outspan({"run", file, "--workspace", folder / "w"}).err, "study.json is empty");
+    fs::resize_file(file, 4'400'000'000);
+    VERIFY_CONTAINS(run_outspan({"run", file, "--workspace", folder / "w"}).err, "larger than the limit of 10");
   }
 };
 

@@ -155,7 +155,7 @@ void LaunchView::adopt(const ExperimentFile& experiment, Origin origin) {
 }
 
 void LaunchView::open(const Path& file) {
-  opener_.run([file] { return ExperimentFile{read_json(file), fs::absolute(file).parent_path()}; },
+  opener_.run([file] { return open_experiment(fs::absolute(file)); },
               [this, file](const ExperimentFile& experiment) {
                 if (!experiment.document.is_object()) {
                   throw InputError(strf("{} is not an experiment, which is a JSON object in {{ }}.", file.string()));

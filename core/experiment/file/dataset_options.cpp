@@ -1,5 +1,7 @@
 #include "core/experiment/file/dataset_options.h"
 
+#include "core/analysis/scoring/language.h"
+
 namespace outspan {
 namespace {
 
@@ -17,16 +19,26 @@ Columns parse_columns(const Node& node) {
   return columns;
 }
 
+std::string parse_language(const Node& node) {
+  const std::string code = node.text();
+  try {
+    return find_language(code).code;
+  } catch (const InputError& error) {
+    node.fail(error.what());
+  }
+}
+
 DatasetOptions parse_options(const Node& node) {
   DatasetOptions options;
   if (const auto columns = node.find("columns")) options.columns = parse_columns(*columns);
+  if (const auto language = node.find("language")) options.language = parse_language(*language);
   return options;
 }
 
 }  // namespace
 
 Names dataset_option_keys() {
-  return {"columns"};
+  return {"columns", "language"};
 }
 
 void parse_dataset_options(const Node& root, Experiment& experiment) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/install.h"
+#include "core/base/limited_read.h"
 #include "core/experiment/file/dataset_options.h"
 #include "core/experiment/file/model_parser.h"
 #include "core/experiment/file/paths.h"
@@ -14,6 +15,7 @@ namespace outspan {
 namespace {
 
 constexpr int file_version = 1;
+constexpr std::size_t max_experiment_bytes = 10'000'000;
 
 // A group that is only submitted may stay empty until the user has test data.
 void parse_data(const Node& root, const Path& folder, Experiment& experiment) {
@@ -46,7 +48,7 @@ void check_version(const Node& root) {
 
 // JSON readers keep the last of two equal keys, which would hide a slip such as a second "lr".
 Json read_without_repeats(const Path& file) {
-  const std::string text = read_file(file);
+  const std::string text = read_at_most(file, max_experiment_bytes, "check that it is an experiment, and not data");
   parse_json(text, file.string());
   std::vector<std::set<std::string>> open_objects;
   return Json::parse(text, [&](int, Json::parse_event_t event, const Json& value) {

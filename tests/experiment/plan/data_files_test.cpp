@@ -35,6 +35,16 @@ class DataFilesTest : public QObject {
     VERIFY_CONTAINS(error_of([&] { data_step(folder, body + R"("datasets": {"g/z": {}},)"); }), "not in the group");
   }
 
+  void languageIsPartOfADataStepsIdentity() {
+    const TempDir folder;
+    folder.write("d/a.csv", "context,question,answer\n在北岸。,哪里？,北岸\n");
+    const Spec own =
+        spec_from_json(data_step(folder, R"("language": "de", "datasets": {"g/a": {"language": "zh-CN"}},)"));
+    QCOMPARE(std::get<DataSpec>(own).options->language, "zh");
+    QVERIFY(step_id(own) != step_id(spec_from_json(data_step(folder, ""))));
+    VERIFY_CONTAINS(error_of([&] { data_step(folder, R"("language": "xx",)"); }), "at /language");
+  }
+
   void aFileThatWasMisreadGetsANewStep() {
     const TempDir folder;
     folder.write("d/a.csv", "context,question,answer,start_char\nred or red,?,red,7\n");
