@@ -8,6 +8,7 @@
 #include "core/experiment/plan/planner.h"
 #include "core/experiment/steps/step_folder.h"
 #include "core/model/hub/hub.h"
+#include "core/model/layout.h"
 #include "core/report/leaks.h"
 
 namespace outspan {
@@ -29,12 +30,13 @@ struct ModelCost {
 ModelCost cost_of(const std::string& model, const Snapshot& snapshot, Preview& preview) {
   ModelCost cost;
   if (const std::optional<Path> folder = model.empty() ? std::nullopt : local_model_folder(model, ModelFiles::whole)) {
-    std::error_code unknown;
-    const std::uintmax_t bytes = fs::file_size(*folder / "model.safetensors", unknown);
-    const Json config = read_json(*folder / "config.json");
-    const double width = config.value("dim", config.value("hidden_size", 768.0));
-    if (!unknown) cost.bytes = static_cast<double>(bytes);
-    cost.layer_weights = 12 * width * width * config.value("n_layers", config.value("num_hidden_layers", 6.0));
+    try {
+      const ParameterCount parameters = count_parameters(read_config(*folder / "config.json"));
+      cost.bytes = static_cast<double>(parameters.total * sizeof(float));
+      cost.layer_weights = static_cast<double>(parameters.in_layers);
+    } catch (const InputError& unusable) {
+      preview.warnings.emplace_back(unusable.what());
+    }
   }
   // One core trains DistilBERT at roughly 200 tokens a second, and answering takes a third of training's arithmetic.
   const double guess = 200 * ModelCost().layer_weights / cost.layer_weights * usable_cores();

@@ -31,7 +31,10 @@ void show_facts(QComboBox& box, const std::vector<SuggestedModel>& models) {
   view->setSelectionBehavior(QAbstractItemView::SelectRows);
   view->header()->setSectionsMovable(false);
   view->header()->setStretchLastSection(false);
-  view->header()->resizeSections(QHeaderView::ResizeToContents);
+  for (int column = 0; column < table.columnCount(); ++column) {
+    view->resizeColumnToContents(column);
+    view->setColumnWidth(column, view->columnWidth(column) + 12);
+  }
   view->setMinimumWidth(view->header()->length() + 2 * view->frameWidth());
   view->header()->setSectionResizeMode(0, QHeaderView::Stretch);
 }
