@@ -53,10 +53,9 @@ int main(int argc, char** argv) {
   compared.set_filter("");
 
   AnalyseView view(compared);
-  int page = 0;
   for (const char* name : {"Overview", "Errors", "Slices", "Ensemble"}) {
     const Stopwatch plotting;
-    view.show_page(static_cast<AnalyseView::Page>(page++));
+    view.show_page(name);
     view.show();
     settle(session);
     report(strf("plot {} for 8 models", name), plotting);

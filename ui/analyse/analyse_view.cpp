@@ -8,9 +8,9 @@
 
 #include "core/store/answers/annotations.h"
 #include "ui/analyse/member_list.h"
+#include "ui/analyse/pages.h"
 #include "ui/analyse/sheet_card.h"
 #include "ui/analyse/sheet_view.h"
-#include "ui/analyse/sheets.h"
 #include "ui/common/text.h"
 #include "ui/comparison/annotator.h"
 #include "ui/comparison/compared.h"
@@ -19,32 +19,6 @@
 
 namespace outspan {
 namespace {
-
-using Page = AnalyseView::Page;
-
-struct Plots {
-  Sheet upper;
-  Sheet lower;
-  std::optional<ComparedModel> vote;
-};
-
-Plots plots_of(Page page, Analysed in) {
-  if (page == Page::slices) return {.lower = slices_sheet(in)};
-  if (page == Page::errors) return {kinds_sheet(in), transitions_sheet(in)};
-  if (page == Page::overview) {
-    return in.labelled() ? Plots{differences_sheet(in), patterns_sheet(in)}
-                         : Plots{.lower = agreement_sheet(in, in.shown())};
-  }
-  if (in.members.size() < 2)
-    return {.lower = {"Majority vote", "Tick two or more models to see how their vote scores."}};
-  std::string letters;
-  for (const std::size_t member : in.members) letters += '-' + in.marks[member].letter().toStdString();
-  ComparedModel vote = voted_model(in.comparison, in.members, "vote" + letters);
-  const Models all = in.comparison.all_models();
-  const auto kept = std::ranges::find(all, vote.id, [&](std::size_t model) { return in.comparison.model(model).id; });
-  const std::size_t index = kept != all.end() ? *kept : in.comparison.add(std::move(vote));
-  return {ensemble_sheet(in, index), agreement_sheet(in, in.members), in.comparison.model(index)};
-}
 
 QComboBox* make_choice(const QString& name, const QString& tip) {
   auto* box = new QComboBox;
@@ -110,7 +84,7 @@ AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
 }
 
 QLayout* AnalyseView::make_controls() {
-  for (const char* title : {"Overview", "Errors", "Slices", "Ensemble"}) tabs_->addTab(title);
+  for (const AnalysePage& page : analyse_pages()) tabs_->addTab(page.title);
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
   tabs_->setUsesScrollButtons(false);
@@ -158,12 +132,25 @@ QWidget* AnalyseView::make_plots() {
   return plots;
 }
 
-AnalyseView::Page AnalyseView::page() const {
-  return static_cast<Page>(tabs_->currentIndex());
+void AnalyseView::show_page(const QString& title) {
+  for (int tab = 0; tab < tabs_->count(); ++tab) {
+    if (tabs_->tabText(tab) == title) tabs_->setCurrentIndex(tab);
+  }
 }
 
-void AnalyseView::show_page(Page page) {
-  tabs_->setCurrentIndex(static_cast<int>(page));
+void AnalyseView::show_controls(const PageControls& controls, const Analysed& in) {
+  const bool labelled = in.labelled();
+  const bool paired = labelled && in.shown().size() > 1;
+  const std::map<const QWidget*, bool> wanted = {{from_, paired && controls.from},
+                                                 {to_, paired && controls.to},
+                                                 {rightness_, labelled && controls.rightness},
+                                                 {measure_, labelled && controls.measure}};
+  for (QLabel* caption : findChildren<QLabel*>()) {
+    if (const auto box = wanted.find(caption->buddy()); box != wanted.end()) {
+      caption->setVisible(box->second);
+      caption->buddy()->setVisible(box->second);
+    }
+  }
 }
 
 void AnalyseView::showEvent(QShowEvent* event) {
@@ -212,32 +199,18 @@ void AnalyseView::refresh() {
     return show_message("No question passes the filter", "Loosen it, or clear it to see every question.");
 
   Analysed in = gather();
-  const bool labelled = in.labelled();
-  const bool paired = labelled && in.shown().size() > 1;
-  const Page shown = page();
-  const std::map<const QWidget*, bool> wanted = {
-      {from_, paired && shown != Page::ensemble},
-      {to_, paired && (shown == Page::errors || shown == Page::slices)},
-      {rightness_, labelled && shown == Page::overview},
-      {measure_, labelled && (shown == Page::slices || shown == Page::ensemble)}};
-  for (QLabel* caption : findChildren<QLabel*>()) {
-    if (const auto box = wanted.find(caption->buddy()); box != wanted.end()) {
-      caption->setVisible(box->second);
-      caption->buddy()->setVisible(box->second);
-    }
-  }
-  if (shown == Page::errors && !labelled) {
-    return show_message("These questions have no labels",
-                        "So no answer is an error. The other pages show where the models agree.");
-  }
+  const AnalysePage* page = &analyse_pages()[tabs_->currentIndex()];
+  show_controls(page->controls, in);
+  if (page->without_labels && !in.labelled())
+    return show_message("These questions have no labels", page->without_labels);
   background_.run(
-      [shown, in = std::move(in), workspace = compared_.session().workspace()]() mutable {
-        if (shown == Page::slices) in.saved_slices = saved_slices(workspace);
-        return plots_of(shown, std::move(in));
+      [page, in = std::move(in), workspace = compared_.session().workspace()]() mutable {
+        in.saved_slices = saved_slices(workspace);
+        return page->plots(in);
       },
-      [this, shown](Plots plots) {
+      [this, page](Plots plots) {
         vote_ = std::move(plots.vote);
-        members_->setVisible(shown == Page::ensemble);
+        members_->setVisible(page->controls.members);
         upper_->show_sheet(std::move(plots.upper));
         lower_->show_sheet(std::move(plots.lower));
         body_->setCurrentIndex(1);

@@ -18,6 +18,7 @@ struct Analysed;
 class Compared;
 class EmptyState;
 class MemberList;
+struct PageControls;
 class SheetCard;
 
 // Plots of the models and questions that Compare shows.
@@ -25,11 +26,10 @@ class AnalyseView : public QWidget {
   Q_OBJECT
 
  public:
-  enum class Page { overview, errors, slices, ensemble };
-
   explicit AnalyseView(Compared& compared, QWidget* parent = nullptr);
 
-  void show_page(Page page);
+  // By its title in analyse_pages().
+  void show_page(const QString& title);
 
  protected:
   void showEvent(QShowEvent* event) override;
@@ -44,7 +44,7 @@ class AnalyseView : public QWidget {
 
   QLayout* make_controls();
   QWidget* make_plots();
-  Page page() const;
+  void show_controls(const PageControls& controls, const Analysed& in);
   void fill_pair();
   Analysed gather() const;
   void refresh();

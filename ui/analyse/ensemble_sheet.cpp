@@ -34,7 +34,7 @@ void add_scores(Sheet& sheet, const Analysed& in, std::size_t vote, const Ensemb
 
   sheet.columns.insert(
       sheet.columns.end(),
-      {{QString("Vote's %1 minus member's, with 95% interval").arg(in.by_f1 ? "F1" : "EM"), 2}, {"Wins"}, {"Losses"}});
+      {{QString("%1 of vote − member, with 95% interval").arg(in.by_f1 ? "F1" : "EM"), 2}, {"Wins"}, {"Losses"}});
   for (const std::size_t member : in.members) {
     const Difference difference = paired_difference(in.comparison, member, vote, in.rows);
     Cells row = score_row(in.model_cell(member), in.comparison.scores(member, in.rows), in.term(member, "correct"),

@@ -3,21 +3,20 @@
 #include <QGridLayout>
 #include <QToolButton>
 
+#include "ui/analyse/printable_sheet.h"
 #include "ui/analyse/sheet_view.h"
-#include "ui/common/dialogs.h"
+#include "ui/charts/print/plot_dialog.h"
 
 namespace outspan {
 
 SheetCard::SheetCard(QWidget* parent)
-    : Card(parent), title_(heading_label()), note_(muted_label()), view_(new SheetView) {
-  auto* save = new QToolButton;
-  save->setText("Export…");
-  save->setToolTip("Save these numbers as CSV, Markdown or LaTeX");
-  save->setAutoRaise(true);
-  connect(save, &QToolButton::clicked, this, [this] {
-    ask_file_to_save(this, "Export table", "analysis", {"CSV (*.csv)", "Markdown (*.md)", "LaTeX (*.tex)"},
-                     [table = sheet_table(view_->sheet())](const Path& file) { write_table(file, table); });
-  });
+    : Card(parent), title_(heading_label()), note_(muted_label()), export_(new QToolButton), view_(new SheetView) {
+  export_->setObjectName("export");
+  export_->setText("Export…");
+  export_->setToolTip("Save this plot for a paper, or its numbers as a table");
+  export_->setAutoRaise(true);
+  connect(export_, &QToolButton::clicked, this,
+          [this] { (new PlotDialog(printable_sheet(view_->sheet()), this))->open(); });
   for (QLabel* label : {title_, note_}) {
     label->setWordWrap(true);
     label->setIndent(7);
@@ -27,7 +26,7 @@ SheetCard::SheetCard(QWidget* parent)
   grid->setVerticalSpacing(2);
   grid->addWidget(title_, 0, 0);
   grid->addWidget(note_, 1, 0);
-  grid->addWidget(save, 0, 1, 2, 1, Qt::AlignTop);
+  grid->addWidget(export_, 0, 1, 2, 1, Qt::AlignTop);
   grid->addWidget(view_, 2, 0, 1, 2);
   grid->setRowStretch(2, 1);
   hide();
@@ -36,6 +35,7 @@ SheetCard::SheetCard(QWidget* parent)
 void SheetCard::show_sheet(Sheet sheet) {
   title_->setText(sheet.title);
   note_->setText(sheet.note);
+  export_->setDisabled(sheet.rows.empty());
   setVisible(!sheet.title.isEmpty());
   view_->set_sheet(std::move(sheet));
 }

@@ -3,6 +3,8 @@
 #include "ui/analyse/sheet.h"
 #include "ui/common/widgets.h"
 
+class QToolButton;
+
 namespace outspan {
 
 class SheetView;
@@ -19,6 +21,7 @@ class SheetCard : public Card {
  private:
   QLabel* title_;
   QLabel* note_;
+  QToolButton* export_;
   SheetView* view_;
 };
 

@@ -17,6 +17,12 @@ std::string Analysed::term(std::size_t model, std::string_view property) const {
   return model_term(comparison, model, property);
 }
 
+Slice Analysed::slice(const std::string& label, const std::string& filter) const {
+  Slice slice{label, filter};
+  std::ranges::set_intersection(rows, filter_rows(comparison, filter, context), std::back_inserter(slice.rows));
+  return slice;
+}
+
 SheetCell Analysed::model_cell(std::size_t model) const {
   SheetCell cell = label_cell(name(model));
   if (model < marks.size()) cell.mark = marks[model];

@@ -28,6 +28,8 @@ struct Analysed {
   QString name(std::size_t model) const;
   // A filter: "baseline.correct".
   std::string term(std::size_t model, std::string_view property) const;
+  // Those of the rows that pass a filter. Throws FilterError.
+  Slice slice(const std::string& label, const std::string& filter) const;
   SheetCell model_cell(std::size_t model) const;
   SheetColumn model_column(std::size_t model, int grow) const;
   // Two cells: the wins and losses of model `b` against model `a`, among the questions that pass `within`.
@@ -38,12 +40,21 @@ struct Analysed {
                         const std::string& within = {}) const;
 };
 
+struct SliceSection {
+  QString heading;
+  std::vector<Slice> slices;
+};
+
+// Each shown model's score on each slice that has questions. `noun` says what a slice is: "tag".
+Sheet sliced_sheet(const Analysed& analysed, const QString& noun, std::vector<SliceSection> sections);
+
 Sheet differences_sheet(const Analysed& analysed);
 Sheet patterns_sheet(const Analysed& analysed);
 Sheet agreement_sheet(const Analysed& analysed, const Models& models);
 Sheet kinds_sheet(const Analysed& analysed);
 Sheet transitions_sheet(const Analysed& analysed);
 Sheet slices_sheet(const Analysed& analysed);
+Sheet tags_sheet(const Analysed& analysed);
 // `vote` is the members' majority vote, already among the comparison's models.
 Sheet ensemble_sheet(const Analysed& analysed, std::size_t vote);
 

@@ -1,6 +1,6 @@
 #include "core/analysis/filter/slices.h"
 #include "ui/analyse/sheets.h"
-#include "ui/common/text.h"
+#include "ui/common/captions.h"
 
 namespace outspan {
 namespace {
@@ -9,10 +9,7 @@ std::vector<Slice> saved_slices_of(const Analysed& in) {
   std::vector<Slice> slices;
   for (const auto& [name, filter] : in.saved_slices) {
     try {
-      Slice slice{name, filter};
-      std::ranges::set_intersection(in.rows, filter_rows(in.comparison, filter, in.context),
-                                    std::back_inserter(slice.rows));
-      if (!slice.rows.empty()) slices.push_back(std::move(slice));
+      slices.push_back(in.slice(name, filter));
     } catch (const FilterError&) {
       continue;  // it names a model or dataset of another split
     }
@@ -63,10 +60,12 @@ QString heading_of(Facet facet) {
 
 }  // namespace
 
-Sheet slices_sheet(const Analysed& in) {
+Sheet sliced_sheet(const Analysed& in, const QString& noun, std::vector<SliceSection> sections) {
   const bool scored = in.labelled();
   const QString measure = !scored ? "Agreement" : in.by_f1 ? "F1" : "EM";
-  Sheet sheet{measure + " by slice", "Faded slices have fewer than 30 questions.", {{"Slice"}, {"Questions"}}};
+  Sheet sheet{measure + " by " + noun,
+              "Faded rows have fewer than 30 questions.",
+              {{capitalised(noun.toStdString())}, {"Questions"}}};
   if (!scored) {
     sheet.columns.insert(sheet.columns.end(), {{"All models agree, %", 1}, {"Disagreements"}});
   } else {
@@ -77,19 +76,24 @@ Sheet slices_sheet(const Analysed& in) {
       sheet.note += " A grey, hollow interval is inconclusive; about one in twenty seems conclusive by chance alone.";
     }
   }
-  const auto add_section = [&](const QString& heading, std::vector<Slice> slices) {
+  for (auto& [heading, slices] : sections) {
+    std::erase_if(slices, [](const Slice& slice) { return slice.rows.empty(); });
     if (!slices.empty()) sheet.rows.push_back({{.text = heading, .strong = true}});
     for (Slice& slice : slices) {
       if (auto row = slice_row(in, std::move(slice), scored); !row.empty()) sheet.rows.push_back(std::move(row));
     }
-  };
-  add_section("Saved slices", saved_slices_of(in));
+  }
+  return sheet;
+}
+
+Sheet slices_sheet(const Analysed& in) {
+  std::vector<SliceSection> sections{{"Saved slices", saved_slices_of(in)}};
   for (std::size_t i = 0; i < names_of(Facet{}).size(); ++i) {
     const auto facet = static_cast<Facet>(i);
     if (facet == Facet::dataset && in.comparison.datasets().size() == 1) continue;
-    add_section(heading_of(facet), slice_by(in.comparison, facet, in.rows));
+    sections.push_back({heading_of(facet), slice_by(in.comparison, facet, in.rows)});
   }
-  return sheet;
+  return sliced_sheet(in, "slice", std::move(sections));
 }
 
 }  // namespace outspan

@@ -3,8 +3,9 @@
 #include <QMouseEvent>
 #include <QToolTip>
 
-#include "ui/charts/figure_file.h"
 #include "ui/charts/figure_scene.h"
+#include "ui/charts/print/plot_dialog.h"
+#include "ui/charts/print/printable_figure.h"
 #include "ui/common/numbers.h"
 #include "ui/common/text.h"
 #include "ui/common/theme/theme.h"
@@ -18,7 +19,8 @@ QString describe(const Figure& figure, PointPlace place) {
   const FigurePoint& point = line.points[place.point];
   QString value = panel.y_label + ": " + number_text(point.y, 4);
   if (point.count > 1) value += " ± " + number_text(point.spread, 3) + " over " + counted(point.count, "seed");
-  QStringList rows{line.name, panel.x_label + ": " + number_text(point.x, 9), value};
+  const QString name = line.label.isEmpty() ? line.name : line.name + ", " + line.label;
+  QStringList rows{name, panel.x_label + ": " + number_text(point.x, 9), value};
   for (const FigureMark& mark : line.marks) {
     if (mark.point == place.point && !mark.note.isEmpty()) rows << mark.note;
   }
@@ -38,6 +40,8 @@ ChartView::ChartView(QWidget* parent)
   setViewportUpdateMode(FullViewportUpdate);
   setAccessibleName("Chart");
   viewport()->setMouseTracking(true);
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  addAction("Export…", this, [this] { export_as("plot"); });
 }
 
 void ChartView::set_figure(std::shared_ptr<const Figure> figure) {
@@ -60,12 +64,12 @@ QPoint ChartView::position_of(PointPlace place) const {
   return mapFromScene(scene_->position_of(place));
 }
 
-void ChartView::save(const Path& file) const {
-  save_figure(*figure_, viewport()->size(), zoom_, file);
+void ChartView::export_as(const QString& name) {
+  (new PlotDialog(printable_figure(name, figure_, zoom_), this))->open();
 }
 
 void ChartView::redraw() {
-  scene_->present(*figure_, viewport()->size(), zoom_, colors().dark);
+  scene_->present(*figure_, viewport()->size(), zoom_, {font()});
 }
 
 void ChartView::hover(std::optional<PointPlace> place) {
@@ -139,11 +143,11 @@ void ChartView::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
   }
   if (!hovered_) return;
   const QPointF centre = scene_->position_of(*hovered_);
-  const double step = figure_->panels[hovered_->panel].lines[hovered_->line].points[hovered_->point].x;
+  const double hovered_x = figure_->panels[hovered_->panel].lines[hovered_->line].points[hovered_->point].x;
   painter->setPen(QPen(colors().muted, 1, Qt::DotLine));
   for (std::size_t panel = 0; panel < figure_->panels.size(); ++panel) {
     const QRectF plot = scene_->plot(panel);
-    const double x = scene_->position_of_x(panel, step);
+    const double x = scene_->position_of_x(panel, hovered_x);
     if (plot.left() <= x && x <= plot.right()) painter->drawLine(QPointF(x, plot.top()), QPointF(x, plot.bottom()));
   }
   painter->setPen(QPen(colors().text, 1.5));

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 
-#include "core/base/files.h"
 #include "ui/charts/figure.h"
 
 namespace outspan {
@@ -28,8 +27,8 @@ class ChartView : public QGraphicsView {
   // In the viewport.
   QPoint position_of(PointPlace place) const;
 
-  // Writes SVG, PDF, PNG or CSV, by the file's extension. Pictures are on white and show the zoomed range.
-  void save(const Path& file) const;
+  // Opens the export dialog on the zoomed range, as the chart's menu does. `name` is the file's.
+  void export_as(const QString& name);
 
  Q_SIGNALS:
   void point_clicked(outspan::PointPlace place);

@@ -6,6 +6,15 @@
 #include "core/data/formats/csv.h"
 
 namespace outspan {
+namespace {
+
+// Scripts read the CSV, so it keeps the first release's word for an update.
+std::string csv_word(const QString& word) {
+  if (word == "Update") return "Step";
+  return word == name_of_mark(FigureMark::Kind::start) ? "step 0" : word.toStdString();
+}
+
+}  // namespace
 
 std::span<const FigurePoint> points_within(std::span<const FigurePoint> points, Extent range) {
   auto first = std::ranges::lower_bound(points, range.low, {}, &FigurePoint::x);
@@ -39,7 +48,7 @@ std::vector<FigurePoint> thinned(std::span<const FigurePoint> points, int column
 }
 
 QString name_of_mark(FigureMark::Kind kind) {
-  return QStringList{"step 0", "selected", "best"}.at(static_cast<int>(kind));
+  return QStringList{"update 0", "selected", "best"}.at(static_cast<int>(kind));
 }
 
 std::string figure_csv(const Figure& figure) {
@@ -50,10 +59,10 @@ std::string figure_csv(const Figure& figure) {
         const FigurePoint& point = line.points[i];
         QStringList marks;
         for (const FigureMark& mark : line.marks) {
-          if (mark.point == i) marks << name_of_mark(mark.kind);
+          if (mark.point == i) marks << QString::fromStdString(csv_word(name_of_mark(mark.kind)));
         }
         marks.removeDuplicates();
-        text += csv_row({panel.title.toStdString(), line.name.toStdString(), panel.x_label.toStdString(),
+        text += csv_row({panel.title.toStdString(), line.name.toStdString(), csv_word(panel.x_label),
                          strf("{:.10g}", point.x), panel.y_label.toStdString(), strf("{:.10g}", point.y),
                          point.count > 1 ? strf("{:.10g}", point.spread) : "", std::to_string(point.count),
                          marks.join(" and ").toStdString()});

@@ -26,9 +26,13 @@ struct FigureMark {
 
 // How a line looks. Lines of one name look alike in every panel, and share an entry in the legend.
 struct Stroke {
-  int color = 0;  // as series_color() takes it
-  int dash = 0;   // 0 is solid
+  int color = 0;   // as series_color() takes it
+  int dash = 0;    // 0 is solid
+  int symbol = 0;  // 0 is a dot
 };
+
+// Rivals are faint, and a level is a value to beat. Each of the two has one entry in the legend, whatever its names.
+enum class LineRole { main, rival, level };
 
 struct FigureLine {
   QString name;
@@ -36,6 +40,8 @@ struct FigureLine {
   std::vector<FigurePoint> points;  // finite, in order of x
   std::vector<FigureMark> marks;
   std::optional<std::size_t> source;  // makes its points clickable, and means something to whoever made the figure
+  LineRole role = LineRole::main;
+  QString label;  // what sets it apart from the lines of its name in other panels, such as its rate
 };
 
 struct FigurePanel {
@@ -46,10 +52,10 @@ struct FigurePanel {
   std::vector<FigureLine> lines;
 };
 
-// The panels of a row have the same x range.
+// All its panels have the same x range.
 struct Figure {
   std::vector<FigurePanel> panels;  // in order of row
-  bool log_x = false;               // then every x must be above 0; otherwise x counts steps, from 0
+  bool log_x = false;               // then every x must be above 0; otherwise x counts updates, from 0
 };
 
 struct Extent {

@@ -5,21 +5,20 @@
 
 #include "ui/charts/legend_item.h"
 #include "ui/charts/panel_chart.h"
+#include "ui/charts/panel_grid.h"
 #include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {
 
-constexpr double least_panel_width = 210;
-constexpr double least_panel_height = 170;
 // Dense lines share this many columns, so that a crowded figure takes no longer to draw than a plain one.
 constexpr int column_budget = 3000;
 
-Extent x_range(const Figure& figure, int row) {
+Extent x_range(const Figure& figure) {
   Extent range{INFINITY, -INFINITY};
   for (const FigurePanel& panel : figure.panels) {
     for (const FigureLine& line : panel.lines) {
-      if (panel.row != row || line.points.empty()) continue;
+      if (line.points.empty()) continue;
       range = {std::min(range.low, line.points.front().x), std::max(range.high, line.points.back().x)};
     }
   }
@@ -28,18 +27,12 @@ Extent x_range(const Figure& figure, int row) {
   return range.size() > 0 ? range : Extent{range.low / 3, range.low * 3};
 }
 
-// How many panels each row on the screen has.
-std::vector<int> wrap_rows(const Figure& figure, double width) {
-  const int most = std::max(1, static_cast<int>(width / least_panel_width));
-  std::vector<int> rows;
-  for (auto first = figure.panels.begin(); first != figure.panels.end();) {
-    const auto last = std::find_if(first, figure.panels.end(), [&](const auto& p) { return p.row != first->row; });
-    auto left = static_cast<int>(last - first);
-    for (int parts = (left + most - 1) / most; parts > 0; --parts)
-      left -= rows.emplace_back((left + parts - 1) / parts);
-    first = last;
+bool has_long_title(const Figure& figure, const std::vector<QRectF>& places, const QFont& font) {
+  for (std::size_t panel = 0; panel < places.size(); ++panel) {
+    const double width = QFontMetricsF(font).horizontalAdvance(figure.panels[panel].title);
+    if (width > places[panel].width() - 14) return true;
   }
-  return rows;
+  return false;
 }
 
 int columns_for_a_line(const Figure& figure) {
@@ -52,34 +45,30 @@ int columns_for_a_line(const Figure& figure) {
 
 }  // namespace
 
-void FigureScene::present(const Figure& figure, QSizeF size, std::optional<Extent> zoom, bool dark) {
+void FigureScene::present(const Figure& figure, QSizeF size, std::optional<Extent> zoom, const ChartLook& look) {
   figure_ = &figure;
 
   setItemIndexMethod(NoIndex);
-  setBackgroundBrush(colors(dark).surface);
+  setBackgroundBrush(colors().surface);
   if (!legend_) addItem(legend_ = new LegendItem);
-  legend_->present(figure, size.width(), dark);
+  legend_->present(figure, size.width(), look);
   while (charts_.size() < figure.panels.size()) addItem(charts_.emplace_back(new PanelChart));
   for (std::size_t i = 0; i < charts_.size(); ++i) charts_[i]->setVisible(i < figure.panels.size());
 
-  const std::vector<int> rows = wrap_rows(figure, size.width());
+  const double top = std::ceil(legend_->boundingRect().height());
+  const QRectF area(0, top, size.width(), size.height() - top);
+  const std::vector<QRectF> places = look.printed ? panels_on_paper(figure, area) : panels_on_screen(figure, area);
   const int detail = columns_for_a_line(figure);
-  double top = std::ceil(legend_->boundingRect().height());
-  const double share = std::floor((size.height() - top) / std::max<double>(1, std::ssize(rows)));
-  std::size_t panel = 0;
-  for (const int count : rows) {
-    const double width = std::floor(size.width() / count);
-    const double height = std::max(least_panel_height, std::min(share, width));
-    for (int column = 0; column < count; ++column, ++panel) {
-      charts_[panel]->present(figure.panels[panel], {.area = {column * width, top, width, height},
-                                                     .x = zoom.value_or(x_range(figure, figure.panels[panel].row)),
-                                                     .log_x = figure.log_x,
-                                                     .dark = dark,
-                                                     .detail = std::min(detail, static_cast<int>(width))});
-    }
-    top += height;
+  PanelChart::Framing framing{.x = zoom.value_or(x_range(figure)),
+                              .log_x = figure.log_x,
+                              .look = look,
+                              .title_lines = look.printed && has_long_title(figure, places, look.font) ? 2 : 1};
+  for (std::size_t panel = 0; panel < places.size(); ++panel) {
+    framing.area = places[panel];
+    framing.detail = std::min(detail, static_cast<int>(places[panel].width()));
+    charts_[panel]->present(figure.panels[panel], framing);
   }
-  setSceneRect(0, 0, size.width(), top);
+  setSceneRect(0, 0, size.width(), places.empty() ? top : places.back().bottom());
   update();
 }
 

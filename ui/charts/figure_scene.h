@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ui/charts/figure.h"
+#include "ui/charts/ink.h"
 
 namespace outspan {
 
@@ -17,7 +18,7 @@ class FigureScene : public QGraphicsScene {
   using QGraphicsScene::QGraphicsScene;
 
   // `figure` must last until the next call. The scene grows taller than `size` if the panels need it.
-  void present(const Figure& figure, QSizeF size, std::optional<Extent> zoom, bool dark);
+  void present(const Figure& figure, QSizeF size, std::optional<Extent> zoom, const ChartLook& look);
 
   // The panel whose plot is at or near a position.
   std::optional<std::size_t> panel_at(QPointF position) const;

@@ -1,17 +1,25 @@
 #pragma once
 
+#include <QFont>
 #include <QPen>
 
 #include "ui/charts/figure.h"
 
 class QPainter;
 
-// The strokes and marks that panels and the legend share. `dark` picks the theme, since exports are always light.
+// The strokes, marks and fonts that panels and the legend share.
 
 namespace outspan {
 
-QPen pen_of(Stroke stroke, bool dark, double width = 2);
+struct ChartLook {
+  QFont font;
+  bool printed = false;  // then all text has the one size, and lines have symbols
+};
 
-void paint_mark(QPainter& painter, FigureMark::Kind kind, QPointF centre, const QColor& color, bool dark);
+QColor color_of(Stroke stroke, LineRole role);
+QPen pen_of(Stroke stroke, LineRole role, double width);
+
+void paint_symbol(QPainter& painter, Stroke stroke, QPointF centre, double radius);
+void paint_mark(QPainter& painter, FigureMark::Kind kind, QPointF centre, const QColor& color);
 
 }  // namespace outspan

@@ -1,7 +1,7 @@
 #include "ui/charts/legend_item.h"
 
-#include <QApplication>
 #include <QPainter>
+#include <map>
 #include <set>
 
 #include "ui/charts/ink.h"
@@ -10,32 +10,44 @@
 namespace outspan {
 namespace {
 
-constexpr double margin = 14;
-constexpr double sample_width = 24;
+constexpr double sample_width = 30;
 constexpr double text_start = sample_width + 6;
 
 }  // namespace
 
-void LegendItem::present(const Figure& figure, double width, bool dark) {
-  prepareGeometryChange();
-  dark_ = dark;
+void LegendItem::list_entries(const Figure& figure) {
   entries_.clear();
   std::set<QString> names;
+  std::map<LineRole, Stroke> roles;
   std::set<FigureMark::Kind> marks;
   bool bands = false;
   for (const FigurePanel& panel : figure.panels) {
     for (const FigureLine& line : panel.lines) {
-      if (names.insert(line.name).second) entries_.push_back({.text = line.name, .stroke = line.stroke});
+      if (line.role != LineRole::main) {
+        roles.emplace(line.role, line.stroke);
+      } else if (names.insert(line.name).second) {
+        entries_.push_back({.text = line.name, .stroke = line.stroke});
+      }
       for (const FigureMark& mark : line.marks) marks.insert(mark.kind);
-      bands = bands || (!line.points.empty() && line.points.front().count > 1);
+      bands = bands || std::ranges::any_of(line.points, [](const FigurePoint& point) { return point.spread > 0; });
     }
+  }
+  for (const auto& [role, stroke] : roles) {
+    entries_.push_back(
+        {.text = role == LineRole::rival ? "other trials" : "starting model", .stroke = stroke, .role = role});
   }
   for (const FigureMark::Kind kind : marks) entries_.push_back({.text = name_of_mark(kind), .mark = kind});
   if (bands) entries_.push_back({.text = "± SD over seeds", .band = true});
+}
 
-  const QFontMetricsF metrics(QApplication::font());
+void LegendItem::present(const Figure& figure, double width, const ChartLook& look) {
+  prepareGeometryChange();
+  look_ = look;
+  list_entries(figure);
+  const QFontMetricsF metrics(look.font);
+  const double margin = look.printed ? 4 : 14;
   const double row = metrics.height() + 4;
-  QPointF next(margin, 8 + row / 2);
+  QPointF next(margin, (look.printed ? 0 : 8) + row / 2);
   for (Entry& entry : entries_) {
     entry.text = metrics.elidedText(entry.text, Qt::ElideMiddle, width - 2 * margin - text_start);
     const double needed = text_start + metrics.horizontalAdvance(entry.text);
@@ -47,20 +59,23 @@ void LegendItem::present(const Figure& figure, double width, bool dark) {
 }
 
 void LegendItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
-  const Colors& theme = colors(dark_);
-  const QFontMetricsF metrics(QApplication::font());
-  painter->setFont(QApplication::font());
+  const Colors& theme = colors();
+  const QFontMetricsF metrics(look_.font);
+  painter->setFont(look_.font);
   for (const Entry& entry : entries_) {
     if (entry.mark) {
-      paint_mark(*painter, *entry.mark, entry.place + QPointF(sample_width - 8, 0), theme.muted, dark_);
+      paint_mark(*painter, *entry.mark, entry.place + QPointF(sample_width - 8, 0), theme.muted);
     } else if (entry.band) {
       painter->fillRect(QRectF(entry.place - QPointF(0, 5), QSizeF(sample_width, 10)),
                         blend(theme.muted, theme.surface, 0.25));
     } else {
-      painter->setPen(pen_of(entry.stroke, dark_, 2.5));
+      painter->setPen(pen_of(entry.stroke, entry.role, look_.printed ? 1.5 : 2.5));
       painter->drawLine(entry.place, entry.place + QPointF(sample_width, 0));
+      if (look_.printed && entry.role == LineRole::main) {
+        paint_symbol(*painter, entry.stroke, entry.place + QPointF(sample_width / 2, 0), 3);
+      }
     }
-    painter->setPen(entry.mark || entry.band ? theme.muted : theme.text);
+    painter->setPen(entry.mark || entry.band || entry.role != LineRole::main ? theme.muted : theme.text);
     painter->drawText(entry.place + QPointF(text_start, (metrics.ascent() - metrics.descent()) / 2), entry.text);
   }
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "ui/charts/ink.h"
 #include "ui/charts/ticks.h"
 
 class QAreaSeries;
@@ -19,7 +20,8 @@ class PanelChart : public QChart {
     QRectF area;  // in the scene
     Extent x;
     bool log_x = false;
-    bool dark = false;
+    ChartLook look;
+    int title_lines = 1;
     int detail = 0;  // columns to thin a line to
   };
 
@@ -43,6 +45,8 @@ class PanelChart : public QChart {
 
   void frame_axes();
   void fill_series();
+  void fill_line(const FigureLine& line, std::size_t series, std::size_t& bands);
+  QFont axis_font() const;
   void attach(QAbstractSeries* series);
   double along(double x) const;
   QPointF in_plot(double x, double y) const;

@@ -7,13 +7,13 @@
 
 namespace outspan {
 
-std::vector<Tick> linear_ticks(Extent range, double room, double least_step) {
-  const double least = std::max(range.size() / std::clamp(room, 3.0, 8.0), least_step);
+std::vector<Tick> linear_ticks(Extent range, double room, double least_interval) {
+  const double least = std::max(range.size() / std::clamp(room, 3.0, 8.0), least_interval);
   const double power = std::pow(10, std::floor(std::log10(least)));
-  const double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  const double interval = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
   std::vector<Tick> ticks;
-  for (auto i = std::llround(std::ceil(range.low / step)); static_cast<double>(i) * step <= range.high; ++i) {
-    ticks.push_back({static_cast<double>(i) * step, number_text(static_cast<double>(i) * step, 9)});
+  for (auto i = std::llround(std::ceil(range.low / interval)); static_cast<double>(i) * interval <= range.high; ++i) {
+    ticks.push_back({static_cast<double>(i) * interval, number_text(static_cast<double>(i) * interval, 9)});
   }
   return ticks;
 }

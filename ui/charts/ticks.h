@@ -12,7 +12,7 @@ struct Tick {
 };
 
 // Multiples of 1, 2 or 5 times a power of ten. `room` is how many labels fit.
-std::vector<Tick> linear_ticks(Extent range, double room, double least_step = 0);
+std::vector<Tick> linear_ticks(Extent range, double room, double least_interval = 0);
 
 // For an axis of base-10 logarithms: powers of ten, and multiples of them where there is room.
 std::vector<Tick> log_ticks(Extent range, double room);

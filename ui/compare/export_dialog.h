@@ -19,7 +19,8 @@ class Compared;
 class Notice;
 class Session;
 
-// Exports questions as a table or a page, or one model's answers as a submission. It deletes itself when closed.
+// Exports questions as a table or a page, or one model's answers as a submission. It starts from the last export's
+// format and columns, and deletes itself when closed.
 class ExportDialog : public QDialog {
  public:
   ExportDialog(const Compared& compared, Rows listed, Rows selected, QWidget* parent = nullptr);
@@ -29,6 +30,8 @@ class ExportDialog : public QDialog {
 
  private:
   QLayout* make_form(const Compared& compared);
+  void recall();
+  void remember() const;
   Excerpt excerpt() const;
   void show_preview();
   void choose_file();
@@ -37,6 +40,7 @@ class ExportDialog : public QDialog {
   Comparison comparison_;
   Models shown_;
   std::vector<ModelMark> marks_;
+  std::unordered_map<Row, Marks> annotations_;
   std::vector<Rows> choices_;  // for each entry of rows_
   QComboBox* format_;
   QComboBox* rows_;

@@ -72,6 +72,24 @@ QIcon verdict_icon(Verdict verdict) {
   return painted_icon([verdict](QPainter& painter, const QRectF& area) { paint_verdict(painter, area, verdict); });
 }
 
+QIcon annotation_icon(bool tagged) {
+  return painted_icon([tagged](QPainter& painter, const QRectF& area) {
+    painter.save();
+    painter.translate(area.center());
+    painter.scale(area.height() / 14, area.height() / 14);
+    painter.setPen(QPen(colors().accent, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    if (tagged) {
+      painter.setBrush(colors().accent);
+      painter.drawPolygon(QPolygonF{{-6, 0}, {-2, -3.5}, {5.5, -3.5}, {5.5, 3.5}, {-2, 3.5}});
+      painter.setBrush(colors().surface);
+      painter.drawEllipse(QPointF(-2, 0), 1.9, 1.9);
+    } else {
+      painter.drawLines({QLineF(-5, -3.5, 5, -3.5), QLineF(-5, 0, 5, 0), QLineF(-5, 3.5, 1, 3.5)});
+    }
+    painter.restore();
+  });
+}
+
 QIcon star_icon(bool filled) {
   return painted_icon([filled](QPainter& painter, const QRectF& area) {
     QPolygonF star;

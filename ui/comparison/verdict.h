@@ -26,5 +26,7 @@ void paint_verdict(QPainter& painter, const QRectF& area, Verdict verdict);
 QIcon verdict_icon(Verdict verdict);
 
 QIcon star_icon(bool filled);
+// A luggage label if the question has tags, and otherwise a note's lines.
+QIcon annotation_icon(bool tagged);
 
 }  // namespace outspan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ui/common/numbers.h"
 #include "ui/common/text.h"
 #include "ui/curves/stage_traces.h"
 
@@ -50,6 +51,7 @@ CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& op
       break;
   }
   std::erase_if(figure.panels, [](const FigurePanel& panel) { return panel.lines.empty(); });
+  if (!figure.log_x) extend_levels();
 }
 
 void CurveFigure::choose_split() {
@@ -82,7 +84,7 @@ std::set<std::string> CurveFigure::all_datasets(const ScoreField& field) const {
 }
 
 void CurveFigure::begin_panel(const QString& title, const QString& y_label) {
-  figure.panels.push_back({row_, title, figure.log_x ? "Learning rate" : "Step", y_label});
+  figure.panels.push_back({row_, title, figure.log_x ? "Learning rate" : "Update", y_label});
 }
 
 FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name, Stroke stroke,
@@ -102,6 +104,43 @@ FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name,
   return &figure.panels.back().lines.emplace_back(std::move(line));
 }
 
+void CurveFigure::add_followed(const StageCurves& stage, const std::string& dataset, const TracesOf& traces_of) {
+  constexpr std::size_t most_stages_with_rivals = 3;
+  const Followed followed = followed_trials(stage, dataset);
+  std::optional<double> start;
+  if (FigureLine* front = add_line(stage, stage.name, stage.stroke, traces_of(followed.front))) {
+    front->label = followed.label;
+    if (front->points.front().x == 0) start = front->points.front().y;
+  }
+  if (followed.rivals.empty() || (!followed.running && stages_.size() > most_stages_with_rivals)) return;
+
+  for (const auto& [setting, seeds] : followed.rivals) {
+    FigureLine* rival = add_line(stage, stage.name + ", " + setting.name, stage.stroke, traces_of(seeds));
+    if (!rival) continue;
+    rival->role = LineRole::rival;
+    rival->marks.clear();
+  }
+  if (start) figure.panels.back().lines.push_back(level_line(stage, {0, 0}, *start));
+}
+
+// To where the running trials will end, so that the axis stands still while they grow.
+void CurveFigure::extend_levels() {
+  double end = 0;
+  for (const StageCurves& stage : stages_) {
+    for (const TrialCurves& trial : stage.trials) {
+      if (trial.running && !trial.updates.empty()) end = std::max(end, static_cast<double>(trial.updates.back().total));
+    }
+  }
+  for (const FigurePanel& panel : figure.panels) {
+    for (const FigureLine& line : panel.lines) end = std::max(end, line.points.back().x);
+  }
+  for (FigurePanel& panel : figure.panels) {
+    for (FigureLine& line : panel.lines) {
+      if (line.role == LineRole::level) line.points.back().x = end;
+    }
+  }
+}
+
 void CurveFigure::end_row() {
   ++row_;
 }
@@ -118,10 +157,10 @@ PointActions CurveFigure::actions_at(PointPlace place) const {
     const Trial& trial = *trace.trial->trial;
     const bool one_trial = trial.tuned_on.empty() || sample->scores.size() == 1;
     std::string label = stage->name.toStdString();
-    if (figure.log_x) label += strf(", lr {}", x);
-    if (!figure.log_x && one_trial && !trial.label.empty()) label += ", " + trial.label;
+    if (figure.log_x) label += ", lr " + number_text(x).toStdString();
+    if (!figure.log_x && one_trial && !trial.label.empty()) label += ", " + TrialSetting::of(trial).name.toStdString();
     if (traces.size() > 1) label += strf(", seed {}", trial.settings.seed);
-    label += strf(", step {}", figure.log_x ? sample->scores.front()->score.update : std::llround(x));
+    label += strf(", update {}", figure.log_x ? sample->scores.front()->score.update : std::llround(x));
 
     CompareRequest& request = actions.answers.emplace_back(stage->run, split.name);
     for (const LoggedScore* logged : sample->scores) {

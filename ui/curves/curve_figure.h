@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "ui/curves/trace.h"
+#include "ui/curves/sweep.h"
 #include "ui/session/session.h"
 
 namespace outspan {
@@ -41,6 +41,8 @@ class CurveFigure {
   QString remark;  // what the reader should know about this figure
 
  private:
+  using TracesOf = std::function<std::vector<Trace>(const Seeds&)>;
+
   struct Source {
     const StageCurves* stage = nullptr;
     std::vector<Trace> traces;
@@ -51,7 +53,9 @@ class CurveFigure {
   std::set<std::string> all_datasets(const ScoreField& field) const;
   void begin_panel(const QString& title, const QString& y_label);
   FigureLine* add_line(const StageCurves& stage, const QString& name, Stroke stroke, std::vector<Trace> traces);
+  void add_followed(const StageCurves& stage, const std::string& dataset, const TracesOf& traces_of);
   void end_row();
+  void extend_levels();
 
   void add_dataset_row(const QString& y_label, const ScoreField& field);
   void add_update_row(const QString& y_label, const UpdateField& value_of, bool smooth);

@@ -9,13 +9,25 @@
 #include <QStackedWidget>
 
 #include "ui/charts/chart_view.h"
-#include "ui/common/dialogs.h"
 #include "ui/common/numbers.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/curves/stage_picker.h"
 
 namespace outspan {
+namespace {
+
+std::set<StepId> running_steps(const Snapshot& snapshot) {
+  std::set<StepId> running;
+  for (const Run& run : snapshot.runs) {
+    for (std::size_t step = 0; step < run.steps.size(); ++step) {
+      if (run.steps[step].status == StepStatus::running) running.insert(run.plan->steps[step].id);
+    }
+  }
+  return running;
+}
+
+}  // namespace
 
 CurvesView::CurvesView(Session& session, QWidget* parent)
     : QWidget(parent),
@@ -69,8 +81,8 @@ QLayout* CurvesView::make_toolbar() {
   smooth_ = add(new QCheckBox("Smooth losses"), "smooth", "Show a running mean in place of each update's loss");
   use_rates_ = add(new QPushButton("Use the best rates"), "use_rates", "Put the starred rates into a clone of the run");
   bar->addStretch();
-  reset_zoom_ = add(new QPushButton("Reset zoom"), "reset_zoom", "Show every step");
-  export_ = add(new QPushButton("Export…"), "export", "Save as SVG, PDF or PNG, or every point as CSV");
+  reset_zoom_ = add(new QPushButton("Reset zoom"), "reset_zoom", "Show every update");
+  export_ = add(new QPushButton("Export…"), "export", "Save the figure for a paper, or every point as CSV");
   for (QWidget* later : std::initializer_list<QWidget*>{metric_, use_rates_, reset_zoom_}) later->hide();
   return bar;
 }
@@ -94,11 +106,14 @@ void CurvesView::connect_controls() {
   connect(smooth_, &QCheckBox::toggled, this, &CurvesView::reload);
   connect(use_rates_, &QPushButton::clicked, this, &CurvesView::use_best_rates);
   connect(reset_zoom_, &QPushButton::clicked, this, [this] { chart_->set_zoom(std::nullopt); });
-  connect(export_, &QPushButton::clicked, this, &CurvesView::export_figure);
+  connect(export_, &QPushButton::clicked, this, [this] { chart_->export_as("curves"); });
   connect(chart_, &ChartView::zoom_changed, this, [this] { reset_zoom_->setVisible(chart_->zoom().has_value()); });
   connect(chart_, &ChartView::point_clicked, this, &CurvesView::offer);
   connect(picker_, &StagePicker::changed, this, &CurvesView::reload);
   connect(&session_, &Session::curves_changed, this, &CurvesView::reload);
+  connect(&session_, &Session::runs_changed, this, [this] {
+    if (running_steps(*session_.snapshot()) != running_steps_) reload();
+  });
   connect(&session_, &Session::curves_requested, picker_, &StagePicker::pick);
   connect(&loader_, &Background::failed, this, [this](const QString& message) { remark_->say(message); });
 }
@@ -115,6 +130,8 @@ void CurvesView::reload() {
   options_.exact_match = metric_->currentIndex() == 1;
   options_.smooth = smooth_->isChecked();
   StagePicker::Ticked ticked = picker_->ticked();
+  running_steps_ = running_steps(*session_.snapshot());
+  for (StageCurves& stage : ticked.stages) stage.running_steps = running_steps_;
   loader_.run(
       [workspace = session_.workspace(), stages = std::move(ticked.stages), options = options_]() mutable {
         for (StageCurves& stage : stages) load_trials(workspace, stage, options.needs_updates());
@@ -179,14 +196,6 @@ void CurvesView::use_best_rates() {
   for (const RateRequest& rate : rates) {
     if (rate.run == newest) session_.use_rate_in_launch(rate);
   }
-}
-
-void CurvesView::export_figure() {
-  const QStringList filters{"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)", "CSV with every point (*.csv)"};
-  ask_file_to_save(this, "Export the curves", "curves", filters, [this](const Path& file) {
-    chart_->save(file);
-    session_.notify("Exported " + qs(file.string()));
-  });
 }
 
 }  // namespace outspan

@@ -18,7 +18,7 @@ class EmptyState;
 class Notice;
 class StagePicker;
 
-// Scores, losses and rates against steps, renewed while runs train.
+// Scores, losses and rates against updates, renewed while runs train.
 class CurvesView : public QWidget {
   Q_OBJECT
 
@@ -35,11 +35,11 @@ class CurvesView : public QWidget {
   void present(std::shared_ptr<const CurveFigure> curves, std::size_t ticked);
   void offer(PointPlace place);
   void use_best_rates();
-  void export_figure();
 
   Session& session_;
   CurveOptions options_;
   std::shared_ptr<const CurveFigure> curves_;
+  std::set<StepId> running_steps_;
   bool stale_ = true;
 
   StagePicker* picker_;

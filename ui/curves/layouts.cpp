@@ -16,20 +16,14 @@ struct Metric {
 const Metric em{"EM", &Evaluated::em};
 const Metric f1{"F1", &Evaluated::f1};
 
-// Gives each of a list's items a stroke of its own.
-template <class Items>
-Stroke stroke_among(const Items& items, const typename Items::value_type& item) {
-  const auto index = static_cast<int>(std::distance(items.begin(), std::ranges::find(items, item)));
+// Gives each of a set's items a stroke of its own.
+template <class Item>
+Stroke stroke_among(const std::set<Item>& items, const Item& item) {
+  const auto index = static_cast<int>(std::distance(items.begin(), items.find(item)));
   return {index % series_colors, index / series_colors};
 }
 
-// Orders by rate, and names a trial outside a sweep after its rate too.
-using Setting = std::pair<double, std::string>;
-Setting setting_of(const Trial& trial) {
-  return {trial.settings.lr, trial.label.empty() ? strf("lr {}", trial.settings.lr) : trial.label};
-}
-
-// For each seed, the best score that any step of any trial reached at each rate. No dataset means all of them.
+// For each seed, the best score that any update of any trial reached at each rate. No dataset means all of them.
 std::vector<Trace> best_by_rate(const StageCurves& stage, const CurveSplit& split,
                                 const std::optional<std::string>& dataset, const ScoreField& field) {
   std::map<int, Trace> seeds;
@@ -56,9 +50,8 @@ std::vector<Trace> best_by_rate(const StageCurves& stage, const CurveSplit& spli
 void CurveFigure::add_dataset_row(const QString& y_label, const ScoreField& field) {
   for (const std::string& dataset : all_datasets(field)) {
     begin_panel(qs(dataset) + " · " + split.title(), y_label);
-    for (const StageCurves& stage : stages_) {
-      add_line(stage, stage.name, stage.stroke, score_traces(leading_trials(stage, dataset), split, dataset, field));
-    }
+    const auto traces_of = [&](const Seeds& seeds) { return score_traces(seeds, split, dataset, field); };
+    for (const StageCurves& stage : stages_) add_followed(stage, dataset, traces_of);
   }
   end_row();
 }
@@ -71,14 +64,18 @@ void CurveFigure::add_update_row(const QString& y_label, const UpdateField& valu
       if (stages.empty() || stages.back() != &stage) stages.push_back(&stage);
     }
   }
+  const auto traces_of = [&](const Seeds& seeds) {
+    std::vector<Trace> traces;
+    for (const TrialCurves* trial : seeds) {
+      Trace trace = update_trace(*trial, value_of);
+      traces.push_back(smooth ? smoothed(std::move(trace)) : std::move(trace));
+    }
+    return traces;
+  };
   for (const auto& [dataset, stages] : by_data) {
     begin_panel(dataset.empty() ? "Training" : "Training on " + qs(dataset), y_label + (smooth ? ", smoothed" : ""));
     for (const StageCurves* stage : stages) {
-      std::vector<Trace> traces;
-      for (const TrialCurves* trial : leading_trials(*stage, dataset)) {
-        traces.push_back(smooth ? smoothed(update_trace(*trial, value_of)) : update_trace(*trial, value_of));
-      }
-      add_line(*stage, stage->name, stage->stroke, std::move(traces));
+      add_followed(*stage, dataset, traces_of);
     }
   }
   // The overview keeps its two losses side by side, to leave room for the scores.
@@ -117,19 +114,15 @@ void CurveFigure::add_rates() {
   std::ranges::stable_partition(stages_, [](const StageCurves& stage) {
     return std::ranges::any_of(stage.trials, [](const TrialCurves& trial) { return !trial.trial->label.empty(); });
   });
-  std::set<Setting> settings;
+  std::set<TrialSetting> settings;
   for (const StageCurves& stage : stages_with_rows()) {
-    for (const TrialCurves& trial : stage.trials) settings.insert(setting_of(*trial.trial));
+    for (const TrialCurves& trial : stage.trials) settings.insert(TrialSetting::of(*trial.trial));
   }
   for (const StageCurves& stage : stages_with_rows()) {
     for (const std::string& dataset : datasets_of(stage, split, metric.field)) {
       begin_panel(stage.name + " · " + qs(dataset), QString(metric.name) + " on " + split.title());
-      std::map<Setting, Seeds> lines;
-      for (const TrialCurves& trial : stage.trials) {
-        if (serves(trial, dataset)) lines[setting_of(*trial.trial)].push_back(&trial);
-      }
-      for (const auto& [setting, seeds] : lines) {
-        add_line(stage, qs(setting.second), stroke_among(settings, setting),
+      for (const auto& [setting, seeds] : trials_by_setting(stage, dataset)) {
+        add_line(stage, setting.name, stroke_among(settings, setting),
                  score_traces(seeds, split, dataset, metric.field));
       }
     }
@@ -168,13 +161,11 @@ void CurveFigure::add_best_rate_line(const StageCurves& stage, const std::option
   if (recommend) best_rates.push_back({stage.run, stage.model, stage.stage, leaders.front()->trial->tuned_on, best->x});
 
   // The score to beat.
-  const FigureLine steps =
+  const FigureLine by_update =
       mean_line(dataset ? score_traces(leaders, split, *dataset, field) : pooled_traces(stage, split, field));
-  if (steps.points.empty() || steps.points.front().x != 0) return;
-  const double start = steps.points.front().y;
-  FigureLine level{stage.name + ", step 0", {stage.stroke.color, /*dash=*/2}};
-  level.points = {{line->points.front().x, start}, {line->points.back().x, start}};
-  figure.panels.back().lines.push_back(std::move(level));
+  if (by_update.points.empty() || by_update.points.front().x != 0) return;
+  const Extent rates{line->points.front().x, line->points.back().x};
+  figure.panels.back().lines.push_back(level_line(stage, rates, by_update.points.front().y));
 }
 
 }  // namespace outspan

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,7 @@ struct CurveSplit {
 
 struct LoggedScore {
   Evaluated score;
-  std::string log;  // at step 0 this is not the trial's own
+  std::string log;  // at update 0 this is not the trial's own
   CurveSplit split;
   std::string dataset;
 };
@@ -33,8 +34,9 @@ struct TrialCurves {
   const Trial* trial = nullptr;
   int replicate = 0;  // trials that differ only in seed are numbered from 0
   std::vector<Updated> updates;
-  std::vector<LoggedScore> scores;  // in order of update, from step 0
+  std::vector<LoggedScore> scores;  // in order of update, from update 0
   std::optional<Choice> choice;
+  bool running = false;
 };
 
 // One stage of one model, which is what the user ticks.
@@ -45,6 +47,7 @@ struct StageCurves {
   int stage = 0;
   QString name;
   Stroke stroke;
+  std::set<StepId> running_steps;  // of any run
   std::vector<TrialCurves> trials;
 };
 

@@ -29,7 +29,7 @@ std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& spl
 // One trial's score over the datasets of a split that it has.
 Trace pooled_trace(const TrialCurves& trial, const CurveSplit& split, const ScoreField& field);
 
-// The sample with the highest value after step 0, if there is one.
+// The sample with the highest value after update 0, if there is one.
 const Trace::Sample* peak_of(const Trace& trace);
 
 }  // namespace outspan

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ui/common/text.h"
+#include "ui/curves/sweep.h"
 
 namespace outspan {
 namespace {
@@ -24,7 +25,7 @@ std::vector<Trace::Selected> selected_in(const TrialCurves& curves) {
   const QString subject = trial.tuned_on.empty() ? "Selected" : "Selected for " + qs(trial.tuned_on);
   if (curves.choice->log.empty()) return {{0, subject + ": no training did better"}};
   if (curves.choice->log != trial.log) return {};
-  const QString settings = trial.label.empty() ? "" : qs(trial.label) + ", ";
+  const QString settings = trial.label.empty() ? "" : TrialSetting::of(trial).name + ", ";
   return {{static_cast<double>(curves.choice->update),
            subject + ": " + settings + "seed " + QString::number(trial.settings.seed)}};
 }
@@ -90,6 +91,13 @@ Trace pooled(const std::vector<Trace>& parts) {
     }
   }
   return whole;
+}
+
+FigureLine level_line(const StageCurves& stage, Extent x, double score) {
+  return {.name = stage.name + ", starting model",
+          .stroke = stage.stroke,
+          .points = {{x.low, score}, {x.high, score}},
+          .role = LineRole::level};
 }
 
 FigureLine mean_line(const std::vector<Trace>& traces) {

@@ -9,7 +9,7 @@
 
 namespace outspan {
 
-// One seed's values against steps.
+// One seed's values against updates.
 struct Trace {
   struct Sample {
     double x = 0;
@@ -42,8 +42,11 @@ Trace update_trace(const TrialCurves& trial, const UpdateField& value_of);
 // A running mean that spans about a fiftieth of the trace.
 Trace smoothed(Trace trace);
 
-// The score over all the parts' questions. A part that trained for fewer steps keeps its last value.
+// The score over all the parts' questions. A part that trained for fewer updates keeps its last value.
 Trace pooled(const std::vector<Trace>& parts);
+
+// The starting model's score, as a line to beat.
+FigureLine level_line(const StageCurves& stage, Extent x, double score);
 
 // At each x, the mean and the sample standard deviation of the traces that reach it.
 FigureLine mean_line(const std::vector<Trace>& traces);

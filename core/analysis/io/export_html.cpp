@@ -45,8 +45,7 @@ std::string style_of(const Excerpt& excerpt) {
 }
 
 std::string model_label(const Comparison& comparison, const Excerpt& excerpt, std::size_t i) {
-  const std::string letter = i < excerpt.letters.size() ? excerpt.letters[i] : std::string(1, 'A' + i % 26);
-  return strf(R"(<span class="badge m{}">{}</span> {})", i, html_text(letter),
+  return strf(R"(<span class="badge m{}">{}</span> {})", i, html_text(excerpt.letter(i)),
               html_text(comparison.model(excerpt.models[i]).name));
 }
 
@@ -81,7 +80,8 @@ std::string highlighted(const Comparison& comparison, const Models& models, Row 
   return html;
 }
 
-std::string section_of(const Comparison& comparison, const Excerpt& excerpt, Row row) {
+std::string section_of(const Comparison& comparison, const Excerpt& excerpt, const std::vector<ExcerptColumn>& marks,
+                       Row row) {
   const Question& question = comparison.question(row);
   std::string html = strf("<section>\n<small>{} · {}</small>\n<h2 dir=\"auto\">{}</h2>\n<table>\n",
                           html_text(comparison.dataset(row).name), html_text(question.id), html_text(question.text));
@@ -96,6 +96,9 @@ std::string section_of(const Comparison& comparison, const Excerpt& excerpt, Row
     if (judged.partial()) note += strf(", F1 {:.0f}", judged.f1);
     if (judged.ambiguous) note += " (occurs more than once)";
     add_line(model_label(comparison, excerpt, i), comparison.answer(excerpt.models[i], row), note);
+  }
+  for (const ExcerptColumn& mark : marks) {
+    if (const std::string text = mark.text(row); !text.empty()) add_line(mark.title, text, "");
   }
   return html + strf("</table>\n<p class=\"passage\" dir=\"auto\">{}</p>\n</section>\n",
                      highlighted(comparison, excerpt.models, row));
@@ -118,11 +121,13 @@ std::string excerpt_html(const Comparison& comparison, const Excerpt& excerpt) {
                           title, style_of(excerpt), excerpt.rows.size());
   for (std::size_t i = 0; i < excerpt.models.size(); ++i) {
     const Scores scores = comparison.scores(excerpt.models[i], excerpt.rows);
-    html += strf("<tr><td>{}</td><td>{}</td></tr>\n", model_label(comparison, excerpt, i),
-                 scores.questions > 0 ? strf("EM {:.2f}, F1 {:.2f}", scores.em(), scores.f1()) : "");
+    std::string figures = scores.questions > 0 ? strf("EM {:.2f}, F1 {:.2f}", scores.em(), scores.f1()) : "";
+    if (scores.missing > 0) figures += strf(", with {} unanswered counted as wrong", scores.missing);
+    html += strf("<tr><td>{}</td><td>{}</td></tr>\n", model_label(comparison, excerpt, i), figures);
   }
   html += "</table>\n";
-  for (const Row row : excerpt.rows) html += section_of(comparison, excerpt, row);
+  const std::vector<ExcerptColumn> marks = mark_columns(excerpt);
+  for (const Row row : excerpt.rows) html += section_of(comparison, excerpt, marks, row);
   return html + "</html>\n";
 }
 

@@ -41,6 +41,16 @@ void save_marks(const Workspace& workspace, const Question& question, const Mark
   });
 }
 
+Names used_tags(const Workspace& workspace) {
+  Names tags;
+  workspace.database().read([&](SQLite::Database& database) {
+    SQLite::Statement query(
+        database, "SELECT value FROM annotations, json_each(tags) GROUP BY value ORDER BY count(*) DESC, value");
+    while (query.executeStep()) tags.push_back(query.getColumn(0).getString());
+  });
+  return tags;
+}
+
 std::map<std::string, std::string> saved_slices(const Workspace& workspace) {
   std::map<std::string, std::string> slices;
   workspace.database().read([&](SQLite::Database& database) {

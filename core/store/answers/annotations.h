@@ -16,6 +16,9 @@ std::unordered_map<Row, Marks> load_marks(const Workspace& workspace, const Comp
 
 void save_marks(const Workspace& workspace, const Question& question, const Marks& marks);
 
+// Every tag that any question in the workspace has, the commonest first.
+Names used_tags(const Workspace& workspace);
+
 // Filters by name.
 std::map<std::string, std::string> saved_slices(const Workspace& workspace);
 

@@ -10,15 +10,16 @@
 #include "tests/analysis/examples.h"
 #include "tests/support/test.h"
 #include "ui/analyse/analyse_view.h"
+#include "ui/analyse/pages.h"
+#include "ui/analyse/printable_sheet.h"
 #include "ui/analyse/sheet_view.h"
+#include "ui/charts/print/plot_dialog.h"
 #include "ui/comparison/compared.h"
 
 using namespace outspan;
 using namespace outspan::test;
 
 namespace {
-
-using Page = AnalyseView::Page;
 
 // The three models of the examples, imported and on show.
 struct AnalyseWindow {
@@ -46,7 +47,7 @@ struct AnalyseWindow {
   }
 
   void settle() const { QTRY_VERIFY(!session.busy()); }
-  void turn_to(Page page) {
+  void turn_to(const char* page) {
     view.show_page(page);
     settle();
   }
@@ -86,7 +87,7 @@ class AnalyseTest : public QObject {
     save_slice(window.session.workspace(), "mine", "A.wrong or A.partial");
     const QAbstractItemModelTester tester(window.table("lower").model());
     int checked = 0;
-    for (const Page page : {Page::overview, Page::errors, Page::slices}) {
+    for (const char* page : {"Overview", "Errors", "Slices"}) {
       window.turn_to(page);
       for (const char* name : {"upper", "lower"}) {
         for (const SheetCell& cell : window.table(name).sheet().rows | std::views::join) {
@@ -126,7 +127,7 @@ class AnalyseTest : public QObject {
   void slicesPageFollowsTheSavingOfASliceAndItsUndoing() {
     AnalyseWindow window;
     window.compared.set_filter("A.wrong or A.partial");
-    window.turn_to(Page::slices);
+    window.turn_to("Slices");
     const auto plotted = [&] { return window.text("lower").find("mine,only 4,") != std::string::npos; };
     for (QToolButton* button : window.view.findChildren<QToolButton*>()) {
       if (button->accessibleName() == "Slices") button->click();
@@ -147,9 +148,56 @@ class AnalyseTest : public QObject {
     QVERIFY(saved_slices(window.session.workspace()).empty());
   }
 
+  void tagsAreCountedAndScoredWhateverTheirCase() {
+    AnalyseWindow window;
+    window.turn_to("Tags");
+    QVERIFY(window.table("lower").sheet().rows.empty());
+    const auto tag = [&](Row row, const Names& tags) {
+      window.compared.set_marks(window.compared.comparison().question(row), {.tags = tags});
+    };
+    tag(0, {"Names", "it's \"odd\""});
+    tag(4, {"names"});
+    window.turn_to("Slices");
+    window.turn_to("Tags");
+    // The first is right for all three models, and the fifth only for the last.
+    VERIFY_CONTAINS(window.text("lower"), "\nNames,only 2,50.0,50.0,100.0,");
+    VERIFY_CONTAINS(window.text("lower"), "Without a tag,only 4,");
+    window.click("lower", 2, 0);
+    QCOMPARE(window.compared.rows(), Rows{0});
+  }
+
+  void everyPagesPlotsFitAColumnOfAPaper() {
+    AnalyseWindow window;
+    int printed = 0;
+    for (const AnalysePage& page : analyse_pages()) {
+      window.turn_to(page.title);
+      for (const char* name : {"upper", "lower"}) {
+        const Sheet& sheet = window.table(name).sheet();
+        if (sheet.rows.empty()) continue;
+        const Printer printer(printable_sheet(sheet), {.width_mm = 77, .grey = true});
+        QVERIFY2(printer.fits(), qPrintable(sheet.title));
+        QVERIFY2(printer.image(1).allGray(), qPrintable(sheet.title));
+        ++printed;
+      }
+    }
+    QVERIFY(printed >= 7);
+  }
+
+  void exportLeavesOutTheSectionsAndColumnsThatAreUnticked() {
+    AnalyseWindow window;
+    window.turn_to("Slices");
+    const Printable plot = printable_sheet(window.table("lower").sheet());
+    std::vector<bool> chosen;
+    for (const QString& part : plot.parts) chosen.push_back(part == "Dataset" || part == "Column: baseline");
+    QCOMPARE(plot.numbers.back().text(chosen), "\xEF\xBB\xBFSlice,baseline\nDataset,\nmills,54.2\nshort films,50.0\n");
+
+    window.table("lower").parentWidget()->findChild<QToolButton*>("export")->click();
+    QVERIFY(dynamic_cast<PlotDialog*>(window.view.findChild<QDialog*>()));
+  }
+
   void tickingModelsScoresTheirVote() {
     AnalyseWindow window;
-    window.turn_to(Page::ensemble);
+    window.turn_to("Ensemble");
     VERIFY_CONTAINS(window.text("upper"), "Best member each time,100.00,100.00");
     window.view.findChild<QListWidget*>()->item(1)->setCheckState(Qt::Unchecked);
     window.settle();
@@ -163,9 +211,9 @@ class AnalyseTest : public QObject {
     AnalyseWindow window(/*labelled=*/false);
     QVERIFY(!window.table("upper").isVisible());
     VERIFY_CONTAINS(window.text("lower"), "baseline,,33.3%,16.7%");
-    window.turn_to(Page::slices);
+    window.turn_to("Slices");
     VERIFY_CONTAINS(window.text("lower"), "mills,only 4,25.00,3");
-    window.turn_to(Page::ensemble);
+    window.turn_to("Ensemble");
     VERIFY_CONTAINS(window.text("upper"), "Clear majority,66.67");
   }
 };

@@ -252,6 +252,31 @@ class CompareTest : public QObject {
     QVERIFY(on_disk().starred);
   }
 
+  void tagsAreCompletedMarkedInTheListAndExported() {
+    Window window(workspace());
+    window.press("T");
+    Window::type("wrong date");
+    window.press("Return J T");
+    Window::type("odd, WR");
+    QAbstractItemView* popup = window.find<QLineEdit>("tags").completer()->popup();
+    QCOMPARE(popup->model()->rowCount(), 1);
+    QTest::keyClick(popup, Qt::Key_Down);
+    QTest::keyClick(popup, Qt::Key_Return);
+    QTRY_COMPARE(window.compared.marks(1).tags, Names({"odd", "wrong date"}));
+    const auto marked = [&](int row) {
+      return window.list().model()->index(row, 1).data(Qt::DecorationRole).isValid();
+    };
+    QVERIFY(marked(1) && !marked(2));
+
+    window.view.export_questions();
+    window.find<QComboBox>("format").setCurrentText("Markdown table");
+    window.find<ExportDialog>().save(*folder_ / "tagged.md");
+    window.finish();
+    VERIFY_CONTAINS(read_file(*folder_ / "tagged.md"), "| odd, wrong date |");
+    window.view.export_questions();
+    QCOMPARE(window.find<QComboBox>("format").currentText(), "Markdown table");
+  }
+
   void marksFollowTheirQuestionIntoAnotherImport() {
     Window window(workspace());
     window.press("J S");

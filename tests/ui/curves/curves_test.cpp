@@ -4,7 +4,7 @@
 #include "tests/support/test.h"
 #include "tests/ui/shown.h"
 #include "ui/charts/chart_view.h"
-#include "ui/common/theme/theme.h"
+#include "ui/charts/print/plot_dialog.h"
 #include "ui/curves/curves_view.h"
 
 using namespace outspan;
@@ -19,8 +19,8 @@ void log_score(const Path& log, const std::string& data, std::int64_t update, do
   append_event(log, Evaluated{update, data, dataset, dataset == "a" ? 10 : 30, f1 / 2, f1, {}, {}, "answers.json"});
 }
 
-// Dataset a (10 questions, 20 steps) starts at F1 40 and b (30 questions, 10 steps) at 60. Every ten steps, a gains 10
-// at the high rate and b gains 10 at the low one; the other rate loses 5. Seed 2 scores 2 more than seed 1.
+// Dataset a (10 questions, 20 updates) starts at F1 40 and b (30 questions, 10 updates) at 60. Every ten updates, a
+// gains 10 at the high rate and b gains 10 at the low one; the other rate loses 5. Seed 2 scores 2 more than seed 1.
 void write_sweep(const Path& workspace) {
   const Path steps = workspace / "steps";
   Plan plan{"sweep"};
@@ -103,7 +103,7 @@ class CurvesTest : public QObject {
 
     const Curves rates(CurveLayout::rates);
     QCOMPARE(rates.chart().figure().panels.size(), 2);
-    QCOMPARE(rates.panel(0).lines.at(0).name, "lr 1e-05");
+    QCOMPARE(rates.panel(0).lines.at(0).name, "lr 1e-5");
     QCOMPARE(values(rates.panel(0).lines.at(0)), QList({40.0, 36.0, 31.0}));
     QVERIFY(marked(rates.panel(0).lines.at(0), FigureMark::Kind::selected).empty());
     QVERIFY(marked(rates.panel(0).lines.at(1), FigureMark::Kind::selected) == std::set{20.0});
@@ -135,7 +135,7 @@ class CurvesTest : public QObject {
     QCOMPARE(rates["a"], 1e-5);
   }
 
-  void clickOpensThatStepsAnswersOfEveryDataset() {
+  void clickOpensThatUpdatesAnswersOfEveryDataset() {
     Curves curves(CurveLayout::models);
     CompareRequest request;
     connect(&curves.session, &Session::compare_requested, [&](const CompareRequest& made) { request = made; });
@@ -147,7 +147,7 @@ class CurvesTest : public QObject {
     Names points;
     for (const auto& point : request.points) points.push_back(strf("{} {} {}", point.log, point.update, point.data));
     QCOMPARE(points, Names({"a-2-high 20 val-a", "b-2-low 10 val-b"}));
-    QCOMPARE(request.points.front().label, model + ", seed 2, step 20");
+    QCOMPARE(request.points.front().label, model + ", seed 2, update 20");
   }
 
   void hoverGivesValuesAsText() {
@@ -156,7 +156,7 @@ class CurvesTest : public QObject {
     QMouseEvent move(QEvent::MouseMove, place, curves.chart().mapToGlobal(place), Qt::NoButton, {}, {});
     QApplication::sendEvent(curves.chart().viewport(), &move);
     const QString tip = QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText();
-    QCOMPARE(tip.section('\n', 0, 2).toStdString(), model + "\nStep: 10\nF1: 66 ± 1.41 over 2 seeds");
+    QCOMPARE(tip.section('\n', 0, 2).toStdString(), model + "\nUpdate: 10\nF1: 66 ± 1.41 over 2 seeds");
   }
 
   void zoomIsLinkedAndOutlastsAReload() {
@@ -176,28 +176,55 @@ class CurvesTest : public QObject {
     QVERIFY(!chart.zoom());
   }
 
-  void exportsHoldTheLegendTheLabelsAndEveryPoint() {
-    apply_theme(Theme::dark);
+  void overviewFollowsTheRunningTrialWithTheOthersFaint() {
     const Curves curves(CurveLayout::overview);
-    for (const char* name : {"f.svg", "f.pdf", "f.PNG", "f.csv"}) curves.chart().save(curves.folder / name);
-    apply_theme(Theme::light);
+    QCOMPARE(curves.panel(2).lines.at(0).label, "lr 1e-3");
 
-    QXmlStreamReader svg(QByteArray::fromStdString(read_file(curves.folder / "f.svg")));
-    QStringList texts;
-    while (!svg.atEnd()) {
-      if (svg.readNext() == QXmlStreamReader::Characters) texts << svg.text().toString();
-    }
-    QVERIFY(!svg.hasError());
-    for (const std::string& text : Names{model, "Step", "F1", "a · val"})
-      QVERIFY(texts.contains(QString::fromStdString(text)));
-    QVERIFY(read_file(curves.folder / "f.pdf").starts_with("%PDF"));
-    QCOMPARE(QImage((curves.folder / "f.PNG").c_str()).pixelColor(1, 1), QColor(Qt::white));
+    StageCurves stage{1, curves.session.snapshot()->runs.at(0).plan, model, 0, "tuned", {}, {"a-2-low"}};
+    load_trials(curves.session.workspace(), stage, /*with_updates=*/true);
+    const CurveFigure live({stage}, {});
+    const std::vector<FigureLine>& lines = live.figure.panels.at(2).lines;
+    QCOMPARE(lines.size(), 4);
+    QCOMPARE(lines[0].label, "lr 1e-5, seed 2, running");
+    QCOMPARE(values(lines[0]), QList({40.0, 37.0, 32.0}));
+    QVERIFY(lines[1].role == LineRole::rival && lines[2].role == LineRole::rival && lines[3].role == LineRole::level);
+    QCOMPARE(values(lines[1]), QList({40.0, 35.0, 30.0}));
+    QCOMPARE(values(lines[3]), QList({40.0, 40.0}));
+    QCOMPARE(values(lines[3], &FigurePoint::x), QList({0.0, 20.0}));
+    QCOMPARE(live.figure.panels.at(3).lines.at(0).label, "lr 1e-5");
+  }
+
+  void oneRateHasOneNameWhetherOrNotItWasSwept() {
+    const TrialSetting swept = TrialSetting::of({.label = "lr 1e-04", .settings = {.lr = 1e-4}});
+    QCOMPARE(swept.name, TrialSetting::of({.settings = {.lr = 1e-4}}).name);
+    QCOMPARE(TrialSetting::of({.label = "epochs 2, lr 1e-04", .settings = {.lr = 1e-4}}).name, "lr 1e-4, epochs 2");
+  }
+
+  void stackedPanelsShareTheirXRange() {
+    ChartView chart;
+    const FigureLine early{.points = {{0, 1}, {10, 2}}};
+    const FigureLine late{.points = {{0, 1}, {10, 2}, {40, 2}}};
+    chart.resize(600, 500);
+    chart.set_figure(
+        std::make_shared<Figure>(std::vector<FigurePanel>{{.lines = {early}}, {.row = 1, .lines = {late}}}));
+    chart.show();
+    QCOMPARE(chart.position_of({0, 0, 1}).x(), chart.position_of({1, 0, 1}).x());
+  }
+
+  void csvHoldsEveryPointOfTheTickedPanels() {
+    const Curves curves(CurveLayout::overview);
+    curves.click("export");
+    auto& parts = curves.find<QListWidget>("parts");
+    for (int part = 1; part < parts.count(); ++part) parts.item(part)->setCheckState(Qt::Unchecked);
+    curves.find<QComboBox>("format").setCurrentText("CSV with every point");
+    curves.find<PlotDialog>().save(curves.folder / "f.csv");
+    QSettings().clear();
 
     const Table table = parse_table(read_file(curves.folder / "f.csv"), "f.csv", {{"curve"}});
-    QCOMPARE(table.rows.size(), 2 * (3 + 2) + 2 * (20 + 10));
+    QCOMPARE(table.rows.size(), 3 + 3 + 2);
+    QCOMPARE(table.rows.at(0).cells.back(), "step 0");
     QCOMPARE(table.rows.at(2).cells,
              Names({"a · val", model, "Step", "20", "EM", "30.5", "0.7071067812", "2", "selected"}));
-    VERIFY_CONTAINS(error_of([&] { curves.chart().save(curves.folder / "f.doc"); }), "end the name in .svg");
   }
 
   void thinningKeepsTheEndsAndEverySpike() {

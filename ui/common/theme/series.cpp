@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "ui/common/theme/paper.h"
 #include "ui/common/theme/theme.h"
 
 // The colours of models and lines.
@@ -72,7 +73,9 @@ std::vector<Shades> further_colors() {
 }  // namespace
 
 QColor series_color(int index) {
-  return series_color(index, colors().dark);
+  constexpr std::array<QRgb, 4> greys{0x101010, 0x808080, 0x484848, 0x9c9c9c};
+  const PaperColors* paper = PaperColors::current();
+  return paper && paper->grey() ? greys.at(index % greys.size()) : series_color(index, colors().dark);
 }
 
 QColor series_color(int index, bool dark) {

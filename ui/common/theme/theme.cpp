@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "ui/common/theme/paper.h"
 #include "ui/common/theme/style.h"
 
 namespace outspan {
@@ -35,6 +36,18 @@ const Colors dark_colors{.dark = true,
                          .partial = 0xe3b04b,
                          .wrong = 0xf58379,
                          .gold = 0xf2c94c};
+
+const Colors grey_colors{.dark = false,
+                         .window = 0xf4f4f4,
+                         .surface = 0xffffff,
+                         .border = 0xd0d0d0,
+                         .text = Qt::black,
+                         .muted = 0x606060,
+                         .accent = 0x404040,
+                         .right = Qt::black,
+                         .partial = 0x404040,
+                         .wrong = Qt::black,
+                         .gold = 0x404040};
 
 QPalette palette_of(const Colors& theme) {
   const QColor button = theme.dark ? blend(theme.text, theme.window, 0.06) : theme.surface;
@@ -82,6 +95,7 @@ void apply_theme(Theme theme) {
 }
 
 const Colors& colors() {
+  if (const PaperColors* paper = PaperColors::current()) return paper->grey() ? grey_colors : light_colors;
   return colors(QGuiApplication::palette().color(QPalette::Window).lightness() < 128);
 }
 
@@ -99,7 +113,7 @@ QColor ink_on(const QColor& ground) {
   const auto linear = [](double channel) { return std::pow(channel, 2.2); };
   const double luminance =
       0.2126 * linear(ground.redF()) + 0.7152 * linear(ground.greenF()) + 0.0722 * linear(ground.blueF());
-  return luminance > 0.27 ? QColor(0x101216) : QColor(Qt::white);
+  return luminance > 0.27 ? QColor(0x121212) : QColor(Qt::white);
 }
 
 }  // namespace outspan

@@ -37,6 +37,8 @@ class RowDelegate : public QStyledItemDelegate {
       return;
     }
     QStyleOptionViewItem plain = option;
+    plain.decorationPosition = QStyleOptionViewItem::Right;
+    plain.decorationSize = {14, 14};
     plain.state &= ~(QStyle::State_HasFocus | QStyle::State_Selected | QStyle::State_MouseOver);
     QStyledItemDelegate::paint(painter, plain, index);
   }

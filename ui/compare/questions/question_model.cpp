@@ -68,6 +68,8 @@ QVariant QuestionModel::data(const QModelIndex& index, int role) const {
   }
   const std::string& question = comparison_.question(row).text;
   if (role == Qt::DisplayRole) return qs(question).simplified();
+  const bool annotated = !marks.tags.empty() || !marks.note.empty();
+  if (role == Qt::DecorationRole && annotated) return annotation_icon(!marks.tags.empty());
   if (role != Qt::ToolTipRole) return {};
   QStringList lines{qs(question)};
   if (!marks.tags.empty()) lines << "Tags: " + qs_list(marks.tags).join(", ");

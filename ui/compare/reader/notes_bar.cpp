@@ -4,7 +4,9 @@
 #include <QLineEdit>
 #include <QToolButton>
 
+#include "core/store/answers/annotations.h"
 #include "ui/common/text.h"
+#include "ui/compare/reader/tag_completer.h"
 #include "ui/comparison/annotator.h"
 #include "ui/comparison/compared.h"
 #include "ui/comparison/verdict.h"
@@ -29,7 +31,8 @@ NotesBar::NotesBar(Compared& compared, Annotator& annotator, QWidget* parent)
       annotator_(annotator),
       star_(new QToolButton),
       tags_(new QLineEdit),
-      note_(new QLineEdit) {
+      note_(new QLineEdit),
+      completer_(new TagCompleter(tags_)) {
   star_->setAutoRaise(true);
   star_->setAccessibleName("Star");
   star_->setToolTip("Star (S)");
@@ -46,9 +49,12 @@ NotesBar::NotesBar(Compared& compared, Annotator& annotator, QWidget* parent)
   row->addWidget(note_, 3);
 
   connect(star_, &QToolButton::clicked, this, &NotesBar::toggle_star);
-  connect(tags_, &QLineEdit::textEdited, this, [this](const QString& text) {
-    if (row_) annotator_.set_tags(*row_, split_tags(text));
-  });
+  connect(tags_, &QLineEdit::textEdited, this, &NotesBar::store_tags);
+  // Queued, because the line takes the completion from the same signal.
+  connect(completer_, qOverload<const QString&>(&QCompleter::highlighted), this, &NotesBar::store_tags,
+          Qt::QueuedConnection);
+  connect(completer_, qOverload<const QString&>(&QCompleter::activated), this, &NotesBar::store_tags,
+          Qt::QueuedConnection);
   connect(note_, &QLineEdit::textEdited, this, [this](const QString& text) {
     if (row_) annotator_.set_note(*row_, text.toStdString());
   });
@@ -57,8 +63,14 @@ NotesBar::NotesBar(Compared& compared, Annotator& annotator, QWidget* parent)
 }
 
 void NotesBar::follow(std::optional<Row> row) {
-  row_ = row;
+  if (std::exchange(row_, row) != row) tags_listed_ = false;
   show_marks();
+}
+
+void NotesBar::store_tags() {
+  // Before the first letter is stored, or the half-typed tag would be offered too.
+  if (!std::exchange(tags_listed_, true)) completer_->offer(qs_list(used_tags(compared_.session().workspace())));
+  if (row_) annotator_.set_tags(*row_, split_tags(tags_->text()));
 }
 
 void NotesBar::toggle_star() {

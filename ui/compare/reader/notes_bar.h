@@ -12,6 +12,7 @@ namespace outspan {
 
 class Annotator;
 class Compared;
+class TagCompleter;
 
 // One question's star, tags and note. Every keystroke is stored.
 class NotesBar : public QWidget {
@@ -30,12 +31,15 @@ class NotesBar : public QWidget {
 
  private:
   void show_marks();
+  void store_tags();
 
   Compared& compared_;
   Annotator& annotator_;
   QToolButton* star_;
   QLineEdit* tags_;
   QLineEdit* note_;
+  TagCompleter* completer_;
+  bool tags_listed_ = false;  // since this question came into view
   std::optional<Row> row_;
 };
 
