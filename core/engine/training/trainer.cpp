@@ -67,6 +67,7 @@ class Trainer {
   void log(const std::optional<Updated>& event) {
     if (!event) return;
     append_event(job_.folder, *event);
+    losses_ = event->metrics.text();
     detail_ = strf("loss {:.3f}, {:.0f} tokens/s", event->metrics.sum(), event->tokens_per_s);
   }
 
@@ -75,12 +76,20 @@ class Trainer {
     const auto [selection, summary] = evaluator_.evaluate(learner_.network, model_.weights, update_);
     evaluated_ = update_;
     if (!summary.empty()) verdict_ = strf(", {} at {}", summary, update_);
+    note_standing(summary);
     if (!selection || (!best_.empty() && *selection <= best_score_)) return;
     best_score_ = *selection;
     best_update_ = update_;
     for (const auto& [name, weight] : model_.weights) {
       best_[name] = weight.to(at::kCPU, at::kFloat, /*non_blocking=*/false, /*copy=*/true);
     }
+  }
+
+  // A note, because progress is throttled, and the log of a short trial would hold none of it.
+  void note_standing(const std::string& scores) const {
+    std::string figures = losses_.empty() ? "" : "training " + losses_;
+    if (!scores.empty()) figures += strf("{}evaluation {}", figures.empty() ? "" : "; ", scores);
+    if (!figures.empty()) reporter_.note(strf("Update {} of {}: {}.", update_, total(), figures));
   }
 
   void require_finite_weights() const {
@@ -150,6 +159,7 @@ class Trainer {
 
   std::pair<std::int64_t, std::int64_t> saved_;  // update_ and evaluated_ at the last checkpoint
   Stopwatch since_checkpoint_;
+  std::string losses_;  // of the latest update
   std::string detail_;
   std::string verdict_;
 };

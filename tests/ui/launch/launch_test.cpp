@@ -94,7 +94,7 @@ class LaunchTest : public QObject {
     };
     QCOMPARE(shown(), Names({"baseline", "fine-tuned"}));
     QTest::mouseClick(chart.viewport(), Qt::LeftButton, {}, chart.position_of({0, 0, 1}));
-    QCOMPARE(std::ranges::count(shown(), strf("fine-tuned, step {}", scores[1].x)), 1);
+    QCOMPARE(std::ranges::count(shown(), strf("fine-tuned, update {}", scores[1].x)), 1);
 
     session.clone_in_launch(run().id);
     settle();
