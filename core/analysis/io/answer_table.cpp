@@ -89,6 +89,10 @@ class AnswerTable {
       if (may_be_a_model(column)) columns.push_back(column);
     }
     drop_counts(columns);
+    // A model's confidences are known by their name, even with a cell such as "N/A" among them.
+    for (const std::size_t model : ColumnList(columns)) {
+      if (const auto confidence = own_field(model, AnswerField::probability)) std::erase(columns, *confidence);
+    }
     if (!columns.empty() && !follow_scored_answer(columns)) return columns;
 
     // With no model's column, "answer" is the prediction, unless the table is simply a dataset.
@@ -108,14 +112,19 @@ class AnswerTable {
     throw InputError(strf("{} has no column '{}'; {}", origin_, wanted, suggest(wanted, choices)));
   }
 
-  // "tuned confidence" or "confidence tuned", or for the only model, just "confidence".
-  std::optional<std::size_t> field_of_model(std::size_t model, AnswerField field) const {
+  // "tuned confidence" or "confidence tuned".
+  std::optional<std::size_t> own_field(std::size_t model, AnswerField field) const {
     Names own_names;
     for (const std::string& name : names_of_field(field)) {
       own_names.push_back(table_.header[model] + name);
       own_names.push_back(name + table_.header[model]);
     }
-    if (const auto own = table_.column(own_names)) return own;
+    return table_.column(own_names);
+  }
+
+  // The only model may also use plain "confidence".
+  std::optional<std::size_t> field_of_model(std::size_t model, AnswerField field) const {
+    if (const auto own = own_field(model, field)) return own;
     return models_ == ColumnList{model} ? find(field) : std::nullopt;
   }
 

@@ -42,6 +42,7 @@ class OtherToolsTest : public QObject {
     }
     QCOMPARE(read("w.csv", "id,answer,a,a_confidence,b,score_b\n1,rye,rye,0.5,oats,0.75\n"),
              "a: 1=rye(0.5),b: 1=oats(0.75),");
+    QCOMPARE(read("w.csv", "id,a,a_confidence\n1,rye,0.5\n2,Ben,N/A\n"), "a: 1=rye(0.5), 2=Ben,");
     QCOMPARE(read("m.csv", "id,answer,tokens,ok\n1,rye,12,True\n2,1902,40,False\n3,Ben,7,True\n"),
              "m: 1=rye, 2=1902, 3=Ben,");
   }
