@@ -17,9 +17,9 @@ endif()
 
 find_package(ZLIB REQUIRED)
 find_package(minizip 4 CONFIG QUIET)
-find_library(EXPAT_LIBRARY NAMES libexpat.so.1 expat)
-if(TARGET MINIZIP::minizip AND EXPAT_LIBRARY)
-  target_link_libraries(outspan_data PRIVATE MINIZIP::minizip ${EXPAT_LIBRARY})
+find_package(EXPAT QUIET)
+if(TARGET MINIZIP::minizip AND EXPAT_FOUND)
+  target_link_libraries(outspan_data PRIVATE MINIZIP::minizip EXPAT::EXPAT)
   set_source_files_properties(${containers}/zipped_xml.cpp TARGET_DIRECTORY outspan_data
     PROPERTIES COMPILE_DEFINITIONS OUTSPAN_XLSX)
 else()

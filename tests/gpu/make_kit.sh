@@ -20,7 +20,7 @@ trap 'rm -rf "$kit"' EXIT
 # the optional readers of tables.
 library_files() {
   local name
-  grep -vE '^(#|clangxx|gxx|cmake|ninja|ccache|mold|qt6|libarrow|libparquet|freexl)' "$root/packaging/common.txt" | sed 's/[=<>].*//' |
+  grep -vE '^(#|clangxx|gxx|cmake|ninja|ccache|mold|qt6|libarrow|libparquet|freexl|minizip|expat)' "$root/packaging/common.txt" | sed 's/[=<>].*//' |
     while read -r name; do
       # reproc-cpp leaves its C half to a package of its own.
       sed -nE 's/.*"_path": "((include|lib|share\/cmake)\/[^"]+)".*/\1/p' "$prefix"/conda-meta/{"$name","${name%-cpp}"}-[0-9]*.json

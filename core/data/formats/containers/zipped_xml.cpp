@@ -4,23 +4,14 @@
 #include "core/data/formats/limits.h"
 
 #ifdef OUTSPAN_XLSX
+#include <expat.h>
+
 // clang-format off: each needs those before it
 #include <mz.h>
 #include <mz_strm.h>
 #include <mz_zip.h>
 #include <mz_zip_rw.h>
 // clang-format on
-
-// The part of Expat's stable interface that is used here. Its run-time package has no header.
-extern "C" {
-void* XML_ParserCreate(const char* encoding);
-void XML_ParserFree(void* parser);
-void XML_SetUserData(void* parser, void* data);
-void XML_SetElementHandler(void* parser, void (*open)(void*, const char*, const char**),
-                           void (*close)(void*, const char*));
-void XML_SetCharacterDataHandler(void* parser, void (*text)(void*, const char*, int));
-int XML_Parse(void* parser, const char* bytes, int size, int is_last);
-}
 #endif
 
 namespace outspan {
@@ -98,7 +89,7 @@ ZippedXml::ZippedXml(std::string_view bytes, Path file)
 bool ZippedXml::read(const std::string& part, const XmlVisitor& visitor) {
   if (mz_zip_reader_locate_entry(zip_.get(), part.c_str(), /*ignore_case=*/1) != MZ_OK) return false;
   if (mz_zip_reader_entry_open(zip_.get()) != MZ_OK) fail();
-  const std::unique_ptr<void, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
+  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
   XmlVisit visit{visitor};
   XML_SetUserData(parser.get(), &visit);
   XML_SetElementHandler(parser.get(), XmlVisit::open, XmlVisit::close);
@@ -108,7 +99,7 @@ bool ZippedXml::read(const std::string& part, const XmlVisitor& visitor) {
     size = mz_zip_reader_entry_read(zip_.get(), buffer.data(), static_cast<std::int32_t>(buffer.size()));
     if (size < 0) fail();
     count(size);
-    const bool sound = XML_Parse(parser.get(), buffer.data(), size, size == 0 ? 1 : 0) != 0;
+    const bool sound = XML_Parse(parser.get(), buffer.data(), size, size == 0 ? 1 : 0) == XML_STATUS_OK;
     if (visit.failure) std::rethrow_exception(visit.failure);
     if (!sound) fail();
   }
