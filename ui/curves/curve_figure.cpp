@@ -106,7 +106,7 @@ FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name,
 
 void CurveFigure::add_followed(const StageCurves& stage, const std::string& dataset, const TracesOf& traces_of) {
   constexpr std::size_t most_stages_with_rivals = 3;
-  const Followed followed = followed_trials(stage, dataset);
+  const FollowedTrials followed = followed_trials(stage, dataset);
   std::optional<double> start;
   if (FigureLine* front = add_line(stage, stage.name, stage.stroke, traces_of(followed.front))) {
     front->label = followed.label;

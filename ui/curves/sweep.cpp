@@ -34,8 +34,8 @@ std::map<TrialSetting, Seeds> trials_by_setting(const StageCurves& stage, const 
   return trials;
 }
 
-Followed followed_trials(const StageCurves& stage, const std::string& dataset) {
-  Followed followed{.front = leading_trials(stage, dataset), .rivals = trials_by_setting(stage, dataset)};
+FollowedTrials followed_trials(const StageCurves& stage, const std::string& dataset) {
+  FollowedTrials followed{.front = leading_trials(stage, dataset), .rivals = trials_by_setting(stage, dataset)};
   if (followed.rivals.size() < 2) return {.front = followed.front};
 
   const auto is_running = [&](const TrialCurves& trial) { return trial.running && serves(trial, dataset); };

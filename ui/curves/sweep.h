@@ -20,13 +20,13 @@ struct TrialSetting {
 // The trials that serve a dataset, by their setting.
 std::map<TrialSetting, Seeds> trials_by_setting(const StageCurves& stage, const std::string& dataset);
 
-struct Followed {
+struct FollowedTrials {
   Seeds front;    // the trial that is running, or else the leading ones
   QString label;  // its setting and standing; empty unless the stage sweeps
   bool running = false;
   std::map<TrialSetting, Seeds> rivals;
 };
 
-Followed followed_trials(const StageCurves& stage, const std::string& dataset);
+FollowedTrials followed_trials(const StageCurves& stage, const std::string& dataset);
 
 }  // namespace outspan
