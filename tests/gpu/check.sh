@@ -50,7 +50,8 @@ require_program() {
 
 part_build() {
   local torch
-  torch=$(within 60 python -c 'import torch; print(torch.utils.cmake_prefix_path)') || return
+  # conda's PyTorch keeps the libraries that it needs in its environment.
+  torch=$(within 60 python -c 'import sys, torch; print(torch.utils.cmake_prefix_path, sys.prefix, sep=";")') || return
   # Outspan has no CUDA sources, so naming an architecture only spares a probe for cards. The kit's libraries may need
   # a newer C++ library than the compiler links, and at run time they get the kit's.
   TORCH_CUDA_ARCH_LIST=8.0 within 60 cmake --log-level=ERROR -S "$root" -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
