@@ -5,6 +5,7 @@
 #include "core/analysis/io/prediction_file.h"
 #include "core/data/read.h"
 #include "core/engine/torch_engine.h"
+#include "core/experiment/answering.h"
 
 namespace outspan {
 namespace {
@@ -41,7 +42,10 @@ void predict(const Options& options) {
   AnswerSet answers;
   for (const Dataset& dataset : datasets) {
     const Predictions predictions = engine->predict(options.model, dataset, options.settings, terminal());
-    if (!options.candidates_file.empty()) save_predictions(options.candidates_file, dataset, predictions);
+    if (const std::string note = no_answer_note(options.settings, dataset); !note.empty()) terminal().note(note);
+    if (!options.candidates_file.empty()) {
+      save_predictions(options.candidates_file, dataset, predictions, answer_rules(options.settings, dataset));
+    }
     add_answers(answers, dataset, predictions);
   }
   if (!options.output.empty()) write_answer_set(options.output, answers);

@@ -39,7 +39,18 @@ Json entry_json(const ModelScores& row, const std::string& dataset) {
           {"name", row.name},
           {"letter", row.letter},
           {"imported", row.is_import()},
-          {"warnings", row.warnings_on(dataset)}};
+          {"warnings", row.warnings_on(dataset)},
+          {"max_answer_tokens", nullptr},
+          {"no_answer", nullptr},
+          {"no_answer_threshold", nullptr},
+          {"answerable", nullptr},
+          {"unanswerable", nullptr}};
+}
+
+Json part_json(const PartScores& part) {
+  const bool known = part.questions > 0;
+  return {
+      {"em", known ? Json(part.em) : Json()}, {"f1", known ? Json(part.f1) : Json()}, {"questions", part.questions}};
 }
 
 Json result_json(const ModelScores& row, const Result& result) {
@@ -55,6 +66,13 @@ Json result_json(const ModelScores& row, const Result& result) {
                     {"selection", name_of(planned.selection)},
                     {"scale", row.scale},
                     {"train_seconds", seconds}});
+  if (const std::optional<AnswerRules>& rules = result.score.rules) {
+    entry["max_answer_tokens"] = rules->max_answer_tokens;
+    entry["no_answer"] = rules->no_answer();
+    entry["no_answer_threshold"] = rules->no_answer_threshold;
+  }
+  if (result.score.answerable) entry["answerable"] = part_json(*result.score.answerable);
+  if (result.score.unanswerable) entry["unanswerable"] = part_json(*result.score.unanswerable);
   if (planned.seed) entry["seed"] = *planned.seed;
   if (result.score.em && result.score.f1) entry.update(Json{{"em", *result.score.em}, {"f1", *result.score.f1}});
   return entry;

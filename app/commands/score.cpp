@@ -27,26 +27,45 @@ void print_scores(std::vector<std::pair<std::string, Scores>> lines) {
   }
 }
 
+std::vector<std::pair<std::string, Scores>> table_lines(const std::vector<std::pair<std::string, ScoresApart>>& named) {
+  std::vector<std::pair<std::string, Scores>> lines;
+  for (const auto& [name, scores] : named) {
+    lines.emplace_back(name, scores.all);
+    if (scores.unanswerable.questions == 0) continue;
+    if (scores.answerable.questions > 0) lines.emplace_back("  answerable", scores.answerable);
+    lines.emplace_back("  unanswerable", scores.unanswerable);
+  }
+  return lines;
+}
+
+Json apart_json(const ScoresApart& scores) {
+  Json json = scores_json(scores.all);
+  if (scores.unanswerable.questions == 0) return json;
+  json["answerable"] = scores_json(scores.answerable);
+  json["unanswerable"] = scores_json(scores.unanswerable);
+  return json;
+}
+
 void run_score(const ScoreOptions& options) {
   const std::vector<Dataset> datasets = read_labelled(options.data, options.language);
   const std::vector<Predictions> predictions = place_and_warn(read_answer_set(options.predictions), datasets);
-  std::vector<std::pair<std::string, Scores>> lines;
-  Scores pooled;
+  std::vector<std::pair<std::string, ScoresApart>> lines;
+  ScoresApart pooled;
   for (std::size_t i = 0; i < datasets.size(); ++i) {
-    const Scores scores = score(datasets[i], predictions[i]);
+    const ScoresApart scores = score_apart(datasets[i], predictions[i]);
     lines.emplace_back(datasets[i].name, scores);
     pooled += scores;
   }
   if (!options.json) {
     if (lines.size() > 1) lines.emplace_back("All", pooled);
-    print_scores(lines);
+    print_scores(table_lines(lines));
     std::cout << language_lines(datasets);
     return;
   }
-  Json result = scores_json(pooled);
-  result["missing"] = pooled.missing;
+  Json result = apart_json(pooled);
+  result["missing"] = pooled.all.missing;
   result["language"] = language_json(datasets);
-  for (const auto& [name, scores] : lines) result["datasets"][name] = scores_json(scores);
+  for (const auto& [name, scores] : lines) result["datasets"][name] = apart_json(scores);
   print_json(result);
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/interrupt.h"
 #include "core/data/read.h"
 #include "core/engine/torch_engine.h"
+#include "core/experiment/answering.h"
 #include "core/experiment/steps/events.h"
 
 namespace outspan {
@@ -48,6 +49,10 @@ void train(Options& options) {
   add_evaluations(job, options.select, true);
   job.predict.max_length = job.settings.max_length;
   job.predict.overlap = job.settings.overlap;
+  for (const Evaluation& evaluation : job.evaluations) {
+    const std::string note = no_answer_note(job.predict, evaluation.dataset);
+    if (!note.empty() && facts_of(job.settings.method).answers_questions()) terminal().note(note);
+  }
   catch_interrupts();
   print_outcome(job.folder, engine->train(job, terminal()));
 }

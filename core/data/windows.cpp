@@ -40,6 +40,13 @@ std::optional<Span> first_span(const Question& question) {
   return placed == question.answers.end() ? std::nullopt : placed->span;
 }
 
+// The tokens [first, last) overlap the part.
+std::pair<std::size_t, std::size_t> overlapping(const std::vector<Span>& spans, Span part) {
+  const auto first = std::ranges::upper_bound(spans, part.begin, {}, &Span::end);
+  const auto last = std::ranges::lower_bound(first, spans.end(), part.end, {}, &Span::begin);
+  return {first - spans.begin(), last - spans.begin()};
+}
+
 }  // namespace
 
 Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape shape, Use use)
@@ -55,6 +62,7 @@ Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape
   for_each_in_parallel(passages_.size(), [&](std::size_t passage, Tokens& scratch) {
     if (first_equal_[passage] != passage) return;
     tokenizer.encode(dataset.passages[passage].text, scratch);
+    tokenizer.complete_spans(dataset.passages[passage].text, scratch);
     passages_[passage] = scratch;  // a copy has no spare capacity
   });
   if (use == Use::passages) {
@@ -97,10 +105,7 @@ void Windows::add_windows(Window window, WindowShape shape) {
 }
 
 void Windows::label(std::size_t first_window, Span answer) {
-  const std::vector<Span>& spans = tokens_of(windows_[first_window].passage).spans;
-  // The tokens [first, last) overlap the answer.
-  const std::size_t first = std::ranges::upper_bound(spans, answer.begin, {}, &Span::end) - spans.begin();
-  const std::size_t last = std::ranges::lower_bound(spans, answer.end, {}, &Span::begin) - spans.begin();
+  const auto [first, last] = overlapping(tokens_of(windows_[first_window].passage).spans, answer);
   bool fits = false;
   for (Window& window : std::span(windows_).subspan(first_window)) {
     if (first >= last || first < window.first_token || last > window.first_token + window.passage_size) continue;
@@ -133,6 +138,11 @@ std::span<const Span> Windows::spans(const Window& window) const {
 
 std::span<const TokenId> Windows::passage_ids(std::uint32_t passage) const {
   return tokens_of(passage).ids;
+}
+
+std::size_t Windows::count_tokens(std::uint32_t passage, Span part) const {
+  const auto [first, last] = overlapping(tokens_of(passage).spans, part);
+  return last - first;
 }
 
 }  // namespace outspan

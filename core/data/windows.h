@@ -62,6 +62,8 @@ class Windows {
   std::span<const Span> spans(const Window& window) const;
   // All of a passage's tokens, for ordering by length or rarity.
   std::span<const TokenId> passage_ids(std::uint32_t passage) const;
+  // How many of a passage's tokens overlap that part of its text.
+  std::size_t count_tokens(std::uint32_t passage, Span part) const;
 
  private:
   const Tokens& tokens_of(std::uint32_t passage) const { return passages_[first_equal_[passage]]; }

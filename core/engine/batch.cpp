@@ -5,8 +5,8 @@
 
 namespace outspan {
 
-Sequence sequence_of(const Windows& windows, const Window& window, Windows::Use use) {
-  Sequence sequence{{}, use == Windows::Use::passages ? window.length() : window.passage_at, window.start, window.end};
+Sequence sequence_of(const Windows& windows, const Window& window) {
+  Sequence sequence{{}, windows.second_type_at(window), window.start, window.end};
   windows.append_ids(window, sequence.ids);
   return sequence;
 }

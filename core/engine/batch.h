@@ -28,7 +28,7 @@ struct Sequence {
 
 using Batch = std::vector<Sequence>;
 
-Sequence sequence_of(const Windows& windows, const Window& window, Windows::Use use);
+Sequence sequence_of(const Windows& windows, const Window& window);
 
 std::int64_t count_tokens(std::span<const Sequence> sequences);
 std::int64_t count_masked(std::span<const Sequence> sequences);

@@ -6,6 +6,7 @@
 #include "core/base/process.h"
 #include "core/data/augment/augment_words.h"
 #include "core/engine/cuda/runtime.h"
+#include "core/engine/inference/long_answers.h"
 #include "core/engine/inference/predictor.h"
 #include "core/engine/out_of_memory.h"
 #include "core/engine/training/trainer.h"
@@ -35,6 +36,7 @@ class TorchEngine : public Engine {
     const Model& model = load(name, reporter);
     const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
     const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
+    warn_of_long_answers(dataset, windows, settings.max_answer_tokens, reporter);
     Network network(model.config, chosen());
     kept_.model = strf("{} {}", model.folder.string(), loaded_stamp_.time_since_epoch().count());
     return answer_questions(network, model.weights, dataset, windows, settings, reporter, &kept_);

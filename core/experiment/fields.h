@@ -59,6 +59,12 @@ void for_each_field(MaybeConst<PredictSettings> auto& s, auto&& visit) {
   visit(Field{"overlap", "Passage tokens that neighbouring windows share", 0, 8192}, s.overlap);
   visit(Field{"candidates", "Answers kept for each question", 1, 400}, s.candidates);
   visit(Field{"quantize", "int8 answers faster on a CPU, and changes a few answers"}, s.quantize);
+  visit(Field{"max_answer_tokens", "Most tokens in an answer", 1, 1e6}, s.max_answer_tokens);
+  visit(Field{"no_answer", "Whether the model may abstain; auto lets it if a question is labelled unanswerable"},
+        s.no_answer);
+  visit(Field{"no_answer_threshold", "It abstains when its no-answer logits beat the best span's by more than this",
+              -1e12, 1e12},
+        s.no_answer_threshold);
 }
 
 void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {

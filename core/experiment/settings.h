@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/analysis/prediction.h"
+#include "core/analysis/scoring/answer_rules.h"
 #include "core/base/names.h"
 #include "core/experiment/methods.h"
 
@@ -73,12 +74,20 @@ inline Names names_of(Quantize) {
   return {"none", "int8"};
 }
 
+enum class NoAnswer { automatic, allow, never };
+inline Names names_of(NoAnswer) {
+  return {"auto", "allow", "never"};
+}
+
 struct PredictSettings {
   Decoder decoder = Decoder::standard;
   int max_length = 384;
   int overlap = 128;
   int candidates = 20;
   Quantize quantize = Quantize::none;
+  int max_answer_tokens = usual_answer_tokens;
+  NoAnswer no_answer = NoAnswer::automatic;
+  double no_answer_threshold = 0;
 
   bool operator==(const PredictSettings&) const = default;
 };

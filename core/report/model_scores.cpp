@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/report/row_answering.h"
 #include "core/store/runs/curves.h"
 
 namespace outspan {
@@ -92,6 +93,10 @@ std::string difference_warning(const ModelScores& reference, const ModelScores& 
   };
   if (decoders_differ(reference, model)) {
     return confounded(strf("{} and {} have different decoders", reference.name, model.name));
+  }
+  if (rules_differ(reference, model)) {
+    return confounded(
+        strf("{} and {} differ in how long an answer may be or when to abstain", reference.name, model.name));
   }
   if (!reference.training_data || !model.training_data || reference.training_data == model.training_data) return "";
   const std::string cause = strf("{} and {} were trained on different data", reference.name, model.name);

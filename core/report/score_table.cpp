@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/report/row_answering.h"
+
 namespace outspan {
 namespace {
 
@@ -15,6 +17,8 @@ std::string points(double value) {
 std::optional<SeedScores> scores_in(const ModelScores& row, const ScoreColumn& column) {
   if (column.kind == Kind::pooled) return row.pooled;
   if (column.kind == Kind::macro) return row.macro;
+  if (column.kind == Kind::answerable) return answerable_scores(row);
+  if (column.kind == Kind::unanswerable) return unanswerable_scores(row);
   const auto found = row.datasets.find(column.group);
   return found == row.datasets.end() ? std::nullopt : std::optional(found->second);
 }
@@ -34,6 +38,12 @@ ScoreCell model_cell(const ModelScores& row) {
 std::string selection_text(Selection selection) {
   if (selection == Selection::none) return "no selection";
   return selection == Selection::reported ? "selected on reported" : name_of(selection) + " selection";
+}
+
+std::string decoder_text(const ModelScores& row) {
+  std::string text = name_of(*row.decoder);
+  for (const std::string& rule : unusual_rules(row)) text += ", " + rule;
+  return text;
 }
 
 // The numbers behind a cell of a numeric column, each with what its column adds to the title.
@@ -71,6 +81,10 @@ std::vector<ScoreColumn> score_columns(std::span<const ScoreLine> lines) {
     add_pair(Kind::pooled, "Pooled");
     add_pair(Kind::macro, "Macro");
   }
+  if (std::ranges::any_of(lines, [](const ScoreLine& line) { return unanswerable_scores(*line.scores).has_value(); })) {
+    add_pair(Kind::answerable, "Answerable");
+    add_pair(Kind::unanswerable, "Unanswerable");
+  }
   if (unlabelled) columns.push_back({Kind::answered, "", "Answers without labels"});
   if (std::ranges::any_of(lines, &ScoreLine::compared)) add_pair(Kind::difference, "Difference");
   if (published) add_pair(Kind::published, "Published");
@@ -86,7 +100,7 @@ ScoreCell score_cell(const ScoreLine& line, const ScoreColumn& column) {
     case Kind::time:
       return {row.train_seconds > 0 ? duration_text(row.train_seconds) : "", "", row.train_seconds};
     case Kind::method:
-      return row.decoder ? ScoreCell{name_of(*row.decoder), selection_text(row.selection)} : ScoreCell{"unknown"};
+      return row.decoder ? ScoreCell{decoder_text(row), selection_text(row.selection)} : ScoreCell{"unknown"};
     case Kind::answered:
       return {std::to_string(row.unlabelled_answers), "", static_cast<double>(row.unlabelled_answers)};
     case Kind::published: {
@@ -186,6 +200,7 @@ TextTable data_table(std::span<const ScoreLine> lines) {
     std::string warnings = line.warning();
     for (const std::string& warning : scores.warnings_on()) warnings += (warnings.empty() ? "" : " ") + warning;
     add("Warnings", warnings);
+    add("Answer rules", join(unusual_rules(scores), "and"));
   }
   return table;
 }

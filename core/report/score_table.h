@@ -10,13 +10,25 @@
 namespace outspan {
 
 struct ScoreColumn {
-  enum class Kind { model, dataset, pooled, macro, answered, difference, published, time, method };
+  enum class Kind {
+    model,
+    dataset,
+    pooled,
+    macro,
+    answerable,
+    unanswerable,
+    answered,
+    difference,
+    published,
+    time,
+    method
+  };
 
   Kind kind = Kind::model;
   std::string group;  // "race", "Pooled"; empty outside the pairs of EM and F1
   std::string title;  // "EM", "Training"
   bool is_f1() const { return title == "F1"; }
-  bool holds_scores() const { return kind == Kind::dataset || kind == Kind::pooled || kind == Kind::macro; }
+  bool holds_scores() const { return kind >= Kind::dataset && kind <= Kind::unanswerable; }
   bool numeric() const { return !group.empty(); }
 };
 

@@ -45,6 +45,23 @@ void Tokenizer::encode(std::string_view text, Tokens& tokens) const {
   model_->literal.split(text, add_whole, encode_plain);
 }
 
+void Tokenizer::complete_spans(std::string_view text, Tokens& tokens) const {
+  if (model_->parts.normalizer.rewrites.empty()) return;
+  const auto is_late_jamo = [](char32_t character) { return character >= 0x1160 && character <= 0x11FF; };
+  std::vector<Span>& spans = tokens.spans;
+  for (std::size_t i = spans.size(); i-- > 0;) {
+    Span& span = spans[i];
+    const bool is_last = i + 1 == spans.size();
+    // The bytes of one composed letter may be several tokens, and all of them get its whole span.
+    const bool shares_letter = !is_last && spans[i + 1].begin < span.end;
+    const std::size_t limit = is_last ? text.size() : shares_letter ? spans[i + 1].end : spans[i + 1].begin;
+    for (std::size_t next = span.end; next < limit; span.end = next) {
+      const char32_t character = next_character(text, next);
+      if (!is_mark(character) && !is_late_jamo(character)) break;
+    }
+  }
+}
+
 std::size_t Tokenizer::size() const {
   return model_->parts.pieces.size();
 }

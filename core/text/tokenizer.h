@@ -54,6 +54,10 @@ class Tokenizer {
   // Adds to the end of `tokens`.
   void encode(std::string_view text, Tokens& tokens) const;
 
+  // The package gives a letter that was composed of several characters the span of the first alone. This adds the rest,
+  // so that an answer keeps its last accent. WordPiece composes nothing.
+  void complete_spans(std::string_view text, Tokens& tokens) const;
+
   std::size_t size() const;
   const std::string& piece(TokenId id) const;
   const SpecialIds& special() const;

@@ -39,6 +39,19 @@ class ScoringTest : public QObject {
     VERIFY_CONTAINS(run_outspan({"score", data, "--predictions", wide + "#b"}).out, "All           66.67   66.67");
   }
 
+  void unanswerableQuestionsAreScoredApart() {
+    const Path squad2 =
+        folder.write("squad2.json", R"({"data": [{"paragraphs": [{"context": "Zoë built the old mill.", "qas": [
+      {"id": "a", "question": "What?", "answers": [{"text": "old mill", "answer_start": 14}]},
+      {"id": "b", "question": "When?", "answers": [], "is_impossible": true},
+      {"id": "c", "question": "Why?", "answers": [], "is_impossible": true}]}]}]})");
+    const Path answers = folder.write("answers2.json", R"({"a": "old mill", "b": "", "c": "Zoë"})");
+    const Json result = run_outspan({"score", squad2, "--predictions", answers, "--json"}).json();
+    QCOMPARE(result["answerable"].dump(), R"({"em":100.0,"f1":100.0,"questions":1})");
+    QCOMPARE(result["datasets"]["squad2"]["unanswerable"].dump(), R"({"em":50.0,"f1":50.0,"questions":2})");
+    VERIFY_CONTAINS(run_outspan({"score", squad2, "--predictions", answers}).out, "  unanswerable   50.00");
+  }
+
   void unlabelledDataIsRefusedNotScoredZero() {
     const Path test = folder.write("test.csv", "id,context,question\nmills0,Zoë built it.,Who?\n");
     const Outcome outcome = run_outspan({"score", test, "--predictions", wide + "#a"});

@@ -93,6 +93,19 @@ class TrainTest : public QObject {
     QCOMPARE(Json::parse(answers("a.json", {"--candidates-file", folder / "all.json"}))["q5"], "Dun Hill");
     VERIFY_CONTAINS(read_file(folder / "all.json"), "Dun Hill");
     VERIFY_CONTAINS(answers("a.csv", {"--decoder", "cs224n"}), "q4,the map");
+
+    const auto fifth = [&](const Names& options) { return Json::parse(answers("b.json", options))["q5"].dump(); };
+    QCOMPARE(
+        fifth({"--no-answer", "allow", "--no-answer-threshold", "-1000", "--candidates-file", folder / "all.json"}),
+        R"("")");
+    QCOMPARE(read_json(folder / "all.json")["no_answer"], "allow");
+    QCOMPARE(fifth({"--no-answer", "allow", "--no-answer-threshold", "1000"}), R"("Dun Hill")");
+    QCOMPARE(fifth({"--no-answer", "never", "--no-answer-threshold", "-1000"}), R"("Dun Hill")");
+    QVERIFY(fifth({"--max-answer-tokens", "1"}).find(' ') == std::string::npos);
+    const Outcome limited = run_outspan(
+        {"predict", "--model", model, tiny_questions(), "-o", folder / "c.json", "--max-answer-tokens", "1"});
+    VERIFY_CONTAINS(limited.err, "gold answers of questions have more than 1 tokens");
+    VERIFY_CONTAINS(limited.err, "--no-answer auto chose never");
   }
 
   void badInputIsOneSentenceWithStatusTwo() {

@@ -81,7 +81,7 @@ class ExamplesTest : public QObject {
   }
 
   void windowsFollowEachTokenizersPairTemplate() {
-    for (const auto& folder : fs::directory_iterator(fixture("tokenizers"))) {
+    for (const auto& folder : fs::directory_iterator(test::fixture("tokenizers"))) {
       const Json expected = read_json(folder.path() / "expected.json")["pair"];
       const Tokenizer own = Tokenizer::load(folder.path());
       const Windows windows(one_question("a song", "the", Span{0, 2}), own, {}, Windows::Use::training);
@@ -92,6 +92,16 @@ class ExamplesTest : public QObject {
       QCOMPARE(windows.second_type_at(windows[0]), std::ranges::count(expected["types"].get<std::vector<int>>(), 0));
       // The space that ends the answer does not bring the next word in.
       QCOMPARE(windows.spans(windows[0])[windows[0].end - windows[0].passage_at].end, 1);
+    }
+  }
+
+  void composedLetterKeepsItsAccent() {
+    const std::string passage = "the cafe\u0301 is";
+    for (const char* name : {"modernbert", "xlm-roberta"}) {
+      const Tokenizer own = Tokenizer::load(test::fixture("tokenizers") / name);
+      const Windows windows(one_question(passage, "the", Span{4, 10}), own, {}, Windows::Use::training);
+      QCOMPARE(windows.spans(windows[0])[windows[0].end - windows[0].passage_at].end, 10);
+      QCOMPARE(windows.count_tokens(0, {4, 10}), windows[0].end - windows[0].start + 1);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "core/report/score_table.h"
 
 #include "core/report/report.h"
+#include "core/report/row_answering.h"
 #include "core/store/runs/monitor.h"
 #include "core/text/unicode.h"
 #include "tests/support/latex.h"
@@ -43,6 +44,26 @@ class ScoreTableTest : public QObject {
     VERIFY_CONTAINS(table.caption, "† Selected on the reported split");
     QCOMPARE(cell(data_table(lines), 1, "Pooled F1 SD"), "10.0000");
     QCOMPARE(cell(data_table(lines), 0, "Pooled F1 SD"), "");
+  }
+
+  void unanswerableQuestionsAndTheChoiceToAbstainAreShown() {
+    const TempDir folder;
+    write_made_up_study(folder.path(), 1);
+    ModelScores baseline = rows_of(folder).at(0);
+    QVERIFY(!unanswerable_scores(baseline));
+    Evaluated& first = baseline.seeds[0][0].score;
+    first.answerable = {6, 0, 0};
+    first.unanswerable = {4, 50, 50};
+    first.rules = AnswerRules{.max_answer_tokens = 100, .may_abstain = true};
+    baseline.seeds[0][1].score.rules = AnswerRules{.max_answer_tokens = 100};
+    const TextTable table = reading_table(std::vector<ScoreLine>{{&baseline}});
+    QCOMPARE(cell(table, 0, "Answerable EM"), "27.78");  // 0 of 6 and 10 of 30
+    QCOMPARE(cell(table, 0, "Unanswerable F1"), "50.00");
+    VERIFY_CONTAINS(cell(table, 0, "Decoder"), "standard, may abstain on a, up to 100 tokens");
+    QVERIFY(!unanswerable_scores(on_dataset(baseline, "b")));
+    ModelScores forced = baseline;
+    forced.seeds[0][0].score.rules->may_abstain = false;
+    VERIFY_CONTAINS(difference_warning(baseline, forced), "when to abstain");
   }
 
   void unfinishedSeedIsLeftOutOfThePooledScore() {

@@ -188,10 +188,15 @@ class Reader {
 
 }  // namespace
 
-void save_predictions(const Path& file, const Dataset& dataset, const Predictions& predictions) {
+void save_predictions(const Path& file, const Dataset& dataset, const Predictions& predictions,
+                      const std::optional<AnswerRules>& rules) {
   write_pieces(file, [&](const ByteSink& sink) {
-    std::string text =
-        strf(R"({}{},"dataset":{},"predictions":[)", file_start, format_version, json_string(dataset.name));
+    std::string text = strf(R"({}{},"dataset":{},)", file_start, format_version, json_string(dataset.name));
+    if (rules) {
+      text += strf(R"("max_answer_tokens":{},"no_answer":"{}","no_answer_threshold":{},)", rules->max_answer_tokens,
+                   rules->no_answer(), rules->no_answer_threshold);
+    }
+    text += R"("predictions":[)";
     PassageOffsets offsets(dataset);
     for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
       const Question& question = dataset.questions[i];

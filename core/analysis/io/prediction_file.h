@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/prediction.h"
+#include "core/analysis/scoring/answer_rules.h"
 #include "core/base/files.h"
 #include "core/data/dataset.h"
 
@@ -8,7 +9,9 @@
 
 namespace outspan {
 
-void save_predictions(const Path& file, const Dataset& dataset, const Predictions& predictions);
+// The rules are recorded where they are known.
+void save_predictions(const Path& file, const Dataset& dataset, const Predictions& predictions,
+                      const std::optional<AnswerRules>& rules = {});
 
 // Throws InputError if the file is damaged, newer than this program or made for other questions.
 Predictions load_predictions(const Path& file, const Dataset& dataset);

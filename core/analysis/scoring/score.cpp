@@ -66,21 +66,34 @@ Scores& Scores::operator+=(const Scores& other) {
   return *this;
 }
 
+ScoresApart& ScoresApart::operator+=(const ScoresApart& other) {
+  all += other.all;
+  answerable += other.answerable;
+  unanswerable += other.unanswerable;
+  return *this;
+}
+
 Scores score(const Dataset& dataset, const Predictions& predictions) {
+  return score_apart(dataset, predictions).all;
+}
+
+ScoresApart score_apart(const Dataset& dataset, const Predictions& predictions) {
   const bool squad2 = has_unanswerable(dataset);
   const Language& language = language_of(dataset);
-  Scores scores;
+  ScoresApart scores;
   for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
-    if (!dataset.questions[i].labelled()) continue;
+    const Question& question = dataset.questions[i];
+    if (!question.labelled()) continue;
     const Prediction& prediction = predictions.at(i);
+    Scores one{.missing = prediction.missing() ? 1 : 0};
     if (prediction.missing()) {
-      ++scores.missing;
-      scores.add({});
+      one.add({});
     } else {
-      const Gold gold(dataset.questions[i], squad2, language);
-      const std::string normal = normalize_answer(prediction.candidates.front().text, language);
-      scores.add(gold.match(normal));
+      const Gold gold(question, squad2, language);
+      one.add(gold.match(normalize_answer(prediction.candidates.front().text, language)));
     }
+    scores.all += one;
+    (question.unanswerable ? scores.unanswerable : scores.answerable) += one;
   }
   return scores;
 }

@@ -51,4 +51,15 @@ struct Scores {
 
 Scores score(const Dataset& dataset, const Predictions& predictions);
 
+// As SQuAD 2.0's script gives them, under "HasAns" and "NoAns".
+struct ScoresApart {
+  Scores all;
+  Scores answerable;
+  Scores unanswerable;
+
+  ScoresApart& operator+=(const ScoresApart& other);
+};
+
+ScoresApart score_apart(const Dataset& dataset, const Predictions& predictions);
+
 }  // namespace outspan

@@ -43,7 +43,7 @@ Network plain_network(const EncoderConfig& config) {
 Batch windows_of(const Dataset& dataset, const Model& model) {
   const Windows windows(dataset, model.tokenizer, {}, Windows::Use::training);
   Batch batch;
-  for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window, Windows::Use::training));
+  for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window));
   return batch;
 }
 

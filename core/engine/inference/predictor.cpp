@@ -3,11 +3,11 @@
 #include <ATen/ATen.h>
 
 #include "core/analysis/scoring/decode.h"
-#include "core/analysis/scoring/score.h"
 #include "core/base/hash.h"
 #include "core/base/interrupt.h"
 #include "core/engine/cuda/runtime.h"
 #include "core/engine/out_of_memory.h"
+#include "core/experiment/answering.h"
 #include "core/experiment/engine.h"
 
 namespace outspan {
@@ -75,7 +75,7 @@ struct Answerer {
       const std::size_t first = done;
       for (std::int64_t tokens = 0; done < questions.size() && tokens < 4 * network.piece_tokens; ++done) {
         for (const Window& window : questions[done]) {
-          batch.push_back(sequence_of(windows, window, Windows::Use::prediction));
+          batch.push_back(sequence_of(windows, window));
           tokens += window.length();
         }
       }
@@ -119,7 +119,7 @@ struct Answerer {
 
 Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,
                              const PredictSettings& settings, const Reporter& reporter, KeptLogits* kept) {
-  const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), has_unanswerable(dataset)};
+  const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), answer_rules(settings, dataset)};
   Answerer answerer{network, dataset, windows, options, reporter, kept};
   std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);

@@ -1,10 +1,11 @@
 #include "core/engine/training/evaluator.h"
 
 #include "core/analysis/io/prediction_file.h"
-#include "core/analysis/scoring/score.h"
 #include "core/base/interrupt.h"
+#include "core/engine/inference/long_answers.h"
 #include "core/engine/inference/predictor.h"
 #include "core/engine/training/examples.h"
+#include "core/experiment/answering.h"
 
 namespace outspan {
 
@@ -18,6 +19,7 @@ Evaluator::Evaluator(const TrainJob& job, const Model& model, const Reporter& re
   for (const Evaluation& evaluation : job.evaluations) {
     windows_.emplace_back(evaluation.dataset, model.tokenizer, shape,
                           mlm ? Windows::Use::passages : Windows::Use::prediction);
+    if (!mlm) warn_of_long_answers(evaluation.dataset, windows_.back(), job.predict.max_answer_tokens, reporter);
   }
 }
 
@@ -39,15 +41,13 @@ Evaluator::Verdict Evaluator::evaluate(Network& network, const Weights& weights,
 Evaluated Evaluator::answer(Network& network, const Weights& weights, std::size_t index, std::int64_t update) const {
   const auto& [key, dataset, selects] = job_.evaluations[index];
   const Predictions predictions = answer_questions(network, weights, dataset, windows_[index], job_.predict, reporter_);
-  const Scores scores = score(dataset, predictions);
-  Evaluated event{update, key, dataset.name, scores.questions};
-  if (scores.questions > 0) {
-    event.em = scores.em();
-    event.f1 = scores.f1();
-  }
+  Evaluated event = evaluation_of(dataset, predictions);
+  event.update = update;
+  event.data = key;
+  event.rules = answer_rules(job_.predict, dataset);
   event.decoder = job_.predict.decoder;
   event.predictions = strf("predictions/{}/{}.json", update, key);
-  save_predictions(job_.folder / event.predictions, dataset, predictions);
+  save_predictions(job_.folder / event.predictions, dataset, predictions, event.rules);
   return event;
 }
 
@@ -67,7 +67,7 @@ Evaluated Evaluator::fill_masks(Network& network, const Weights& weights, std::s
     reporter_.progress({"Evaluating " + dataset.name, static_cast<std::int64_t>(first), std::ssize(windows)});
     Batch batch;
     for (const Window& window : windows.subspan(first, std::min(block, windows.size() - first))) {
-      batch.push_back(sequence_of(windows_[index], window, Windows::Use::passages));
+      batch.push_back(sequence_of(windows_[index], window));
     }
     // Every evaluation, of any seed's run, masks the same tokens, so that their losses compare.
     mask_tokens(batch, job_.settings.mask_share, job_.settings.masking, model_.tokenizer, Random(0, "held out", first));

@@ -121,7 +121,7 @@ std::int64_t Examples::total_updates() const {
 
 Sequence Examples::sequence(const Item& item) const {
   const Windows& windows = windows_[item.dataset];
-  return sequence_of(windows, windows[item.window], use_);
+  return sequence_of(windows, windows[item.window]);
 }
 
 Batch Examples::batch(std::int64_t index) {

@@ -1,6 +1,6 @@
 #include "core/analysis/io/prediction_file.h"
 #include "core/analysis/scoring/ensemble.h"
-#include "core/analysis/scoring/score.h"
+#include "core/experiment/answering.h"
 #include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/events.h"
 #include "core/experiment/steps/step_files.h"
@@ -10,19 +10,14 @@ namespace outspan {
 namespace {
 
 void record(const StepId& data, const Dataset& dataset, const Predictions& predictions, Decoder decoder,
-            const StepContext& context) {
+            const std::optional<AnswerRules>& rules, const StepContext& context) {
   const Path file = answers_file(context.steps, context.id);
-  save_predictions(file, dataset, predictions);
-  const Scores scores = score(dataset, predictions);
-  Evaluated evaluated{.data = data,
-                      .dataset = dataset.name,
-                      .questions = scores.questions,
-                      .decoder = decoder,
-                      .predictions = file.filename()};
-  if (scores.questions > 0) {
-    evaluated.em = scores.em();
-    evaluated.f1 = scores.f1();
-  }
+  save_predictions(file, dataset, predictions, rules);
+  Evaluated evaluated = evaluation_of(dataset, predictions);
+  evaluated.data = data;
+  evaluated.decoder = decoder;
+  evaluated.rules = rules;
+  evaluated.predictions = file.filename();
   append_event(context.folder(), evaluated);
 }
 
@@ -42,6 +37,12 @@ std::optional<Path> earlier_answers(const PredictSpec& spec, const Path& steps) 
   return std::nullopt;
 }
 
+// An ensemble's members all answer by the experiment's rules.
+std::optional<AnswerRules> rules_of(const Path& member) {
+  const std::vector<Evaluated> evaluations = read_history(member).evaluations;
+  return evaluations.empty() ? std::nullopt : evaluations.back().rules;
+}
+
 }  // namespace
 
 void execute(const PredictSpec& spec, const StepContext& context) {
@@ -51,7 +52,7 @@ void execute(const PredictSpec& spec, const StepContext& context) {
   const Predictions predictions =
       earlier ? load_predictions(*earlier, dataset)
               : context.engine.predict(usable_model(spec.model, context), dataset, spec.settings, context.reporter);
-  record(spec.data, dataset, predictions, spec.settings.decoder, context);
+  record(spec.data, dataset, predictions, spec.settings.decoder, answer_rules(spec.settings, dataset), context);
 }
 
 void execute(const EnsembleSpec& spec, const StepContext& context) {
@@ -63,7 +64,7 @@ void execute(const EnsembleSpec& spec, const StepContext& context) {
     members.push_back({spec.labels[i], load_predictions(file, dataset)});
   }
   record(spec.data, dataset, spec.by == Combine::vote ? majority_vote(members) : sum_probabilities(members),
-         spec.decoder, context);
+         spec.decoder, rules_of(context.steps / spec.members.front()), context);
 }
 
 }  // namespace outspan

@@ -10,7 +10,10 @@ namespace outspan {
 
 OUTSPAN_RECORD(Started, update, device)
 OUTSPAN_RECORD(Updated, update, total, lr, tokens_per_s, memory)
-OUTSPAN_RECORD(Evaluated, update, data, dataset, questions, em, f1, decoder, predictions, tokens)
+OUTSPAN_RECORD(AnswerRules, max_answer_tokens, may_abstain, no_answer_threshold)
+OUTSPAN_RECORD(PartScores, questions, em, f1)
+OUTSPAN_RECORD(Evaluated, update, data, dataset, questions, em, f1, decoder, predictions, tokens, rules, answerable,
+               unanswerable)
 OUTSPAN_RECORD(Progressed, activity, done, total, seconds_left)
 OUTSPAN_RECORD(Noted, text, warning)
 OUTSPAN_RECORD(Stopped, seconds, failure)
@@ -37,6 +40,27 @@ void get_metrics(const Json& json, Record& record) {
       if (found != json.end() && found->is_number()) record.metrics[metric.name] = found->template get<double>();
     }
   }
+}
+
+// A dataset without unanswerable questions counts whole among the answerable ones.
+void pool_apart(std::span<const Evaluated> evaluations, Evaluated& whole) {
+  const auto add = [](PartScores& means, const PartScores& more) {
+    if (more.questions == 0) return;
+    means.questions += more.questions;
+    const double share = static_cast<double>(more.questions) / static_cast<double>(means.questions);
+    means.em += share * (more.em - means.em);
+    means.f1 += share * (more.f1 - means.f1);
+  };
+  PartScores answerable;
+  PartScores unanswerable;
+  for (const Evaluated& part : evaluations) {
+    if (!part.em || !part.f1) continue;
+    add(answerable, part.answerable.value_or(PartScores{part.questions, *part.em, *part.f1}));
+    add(unanswerable, part.unanswerable.value_or(PartScores{}));
+  }
+  if (unanswerable.questions == 0) return;
+  whole.answerable = answerable;
+  whole.unanswerable = unanswerable;
 }
 
 bool ends_mid_line(const Path& log) {
@@ -83,6 +107,7 @@ Evaluated pooled(std::span<const Evaluated> evaluations) {
     *whole.f1 /= static_cast<double>(whole.questions);
   }
   for (auto& [name, sum] : whole.metrics) sum /= static_cast<double>(whole.tokens);
+  pool_apart(evaluations, whole);
   return whole;
 }
 

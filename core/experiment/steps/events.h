@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/analysis/prediction.h"
+#include "core/analysis/scoring/answer_rules.h"
 #include "core/base/files.h"
 
 // A step tells the window what it is doing by appending lines of JSON to events.jsonl in its folder.
@@ -41,6 +42,13 @@ struct Updated {
   std::int64_t memory = 0;  // bytes in use on the device
 };
 
+// Over some of a dataset's questions.
+struct PartScores {
+  std::int64_t questions = 0;
+  double em = 0;
+  double f1 = 0;
+};
+
 struct Evaluated {
   std::int64_t update = 0;
   std::string data;  // Evaluation::key: in a workspace, the id of the step that holds the questions
@@ -50,8 +58,11 @@ struct Evaluated {
   std::optional<double> f1;
   Metrics metrics;  // held-out losses
   Decoder decoder = Decoder::standard;
-  std::string predictions;  // a file, relative to the log's folder; empty for masked LM alone
-  std::int64_t tokens = 0;  // that `metrics` are means over; 0 in a log that does not say
+  std::string predictions;               // a file, relative to the log's folder; empty for masked LM alone
+  std::int64_t tokens = 0;               // that `metrics` are means over; 0 in a log that does not say
+  std::optional<AnswerRules> rules;      // absent in a log that does not say
+  std::optional<PartScores> answerable;  // these two only where some questions are unanswerable
+  std::optional<PartScores> unanswerable;
 };
 
 // Several datasets' evaluations as one: EM and F1 over all their questions, and losses over all their tokens.

@@ -9,6 +9,7 @@
 #include "core/experiment/steps/step_folder.h"
 #include "core/store/database/sql.h"
 #include "core/store/runs/run_record.h"
+#include "core/text/tokenizer_files.h"
 
 namespace outspan {
 namespace {
@@ -146,8 +147,9 @@ void export_model(const Workspace& workspace, const Result& result, const Path& 
     throw InputError(strf("{} is not empty; name a new folder for the model.", folder.string()));
   }
   // The configuration comes last, so that a copy that broke off does not load.
-  for (const char* name : {"model.safetensors", "vocab.txt", "tokenizer.json", "tokenizer_config.json",
-                           "special_tokens_map.json", "config.json"}) {
+  Names files = tokenizer_files();
+  files.insert(files.end(), {"model.safetensors", "config.json"});
+  for (const std::string& name : files) {
     if (!fs::exists(source / name)) continue;
     write_pieces(folder / name, [&](const ByteSink& sink) { read_pieces(source / name, sink); });
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/random.h"
+#include "core/text/unicode.h"
 #include "tests/support/test.h"
 
 using namespace outspan;
@@ -81,6 +82,69 @@ class DecodeTest : public QObject {
     }
   }
 
+  void bestSpanIsExactAtAnyLimit() {
+    int missed_by_the_course = 0;
+    for (int trial = 0; trial < 60; ++trial) {
+      Random random(1, "limits", trial);
+      Reading reading(200);
+      for (std::size_t i = 0; i < 200; ++i) {
+        if (random.chance(0.2)) reading.passage[2 * i] = '\n';
+      }
+      reading.add_window(0, 200);
+      std::vector<float>& starts = reading.starts[0];
+      std::vector<float>& ends = reading.ends[0];
+      // The high starts come after the high ends, so they do not pair.
+      for (std::size_t i = 0; i < starts.size(); ++i) {
+        starts[i] = static_cast<float>(random.uniform() + (i > 150 ? trial % 2 : 0));
+        ends[i] = static_cast<float>(random.uniform() + (i < 50 ? trial % 2 : 0));
+      }
+      for (const int limit : {1, 2, 7, 30, 31, 500}) {
+        for (const int lost : {0, 1}) {
+          std::pair<double, std::string> best{-1, ""};
+          for (int first = 0; first < 200; ++first) {
+            for (int last = first + lost; last < std::min(200 - lost, first + limit); ++last) {
+              const double sum = double{starts[4 + first]} + ends[4 + last];
+              if (sum <= best.first) continue;
+              const std::string text = reading.passage.substr(2 * first, 2 * (last - first) + 1);
+              if (const std::string_view words = trimmed(text); !words.empty()) best = {sum, std::string(words)};
+            }
+          }
+          const std::string found = reading.best({lost ? Decoder::cs224n : Decoder::standard, 1, {limit}});
+          if (lost && limit == 30) {
+            missed_by_the_course += found != best.second;
+          } else {
+            QCOMPARE(found, best.second);
+          }
+        }
+      }
+    }
+    QVERIFY(missed_by_the_course > 0);
+  }
+
+  void answerHasNoSpaceAtEitherEnd() {
+    Reading reading(3);
+    reading.passage = "a \n c ";
+    reading.offsets = {{0, 1}, {1, 3}, {3, 5}};
+    reading.add_window(0, 3);
+    reading.favour(0, 1, 1, 5);
+    reading.ends[0][Reading::passage_begin + 2] = 1;
+    QCOMPARE(reading.best(), "c");
+  }
+
+  void abstainsOnlyByMoreThanTheThreshold() {
+    Reading reading(2);
+    reading.add_window(0, 2);
+    reading.favour(0, 0, 0, 3);
+    const auto best = [&](float no_answer_sum, double threshold) {
+      reading.starts[0][0] = no_answer_sum;
+      return reading.best({.rules = {.may_abstain = true, .no_answer_threshold = threshold}});
+    };
+    QCOMPARE(best(8, 1.5), "");
+    QCOMPARE(best(8, 2), "a");
+    QCOMPARE(best(6, 0), "a");
+    QCOMPARE(best(4, -2.5), "");
+  }
+
   void courseDecoderNeverGivesOneTokenOrTheLast() {
     Reading reading(6);
     reading.add_window(0, 6);
@@ -105,6 +169,7 @@ class DecodeTest : public QObject {
     QVERIFY(reading.decoded().candidates.front().span == (Span{0, 59}));
     QVERIFY(!reading.decoded({}, Span{0, 59}).gold_out_of_reach);
     QVERIFY(reading.decoded({}, Span{0, 61}).gold_out_of_reach);
+    QVERIFY(!reading.decoded({.rules = {.max_answer_tokens = 31}}, Span{0, 61}).gold_out_of_reach);
   }
 
   void answerNeverLandsInTheQuestion() {
@@ -134,9 +199,9 @@ class DecodeTest : public QObject {
     reading.add_window(2, 2);
     reading.favour(1, 0, 0, 3);
     reading.starts[0][0] = 10;
-    QCOMPARE(reading.best({.may_abstain = true}), "c");
+    QCOMPARE(reading.best({.rules = {.may_abstain = true}}), "c");
     reading.starts[1][0] = 7;
-    QCOMPARE(reading.best({.may_abstain = true}), "");
+    QCOMPARE(reading.best({.rules = {.may_abstain = true}}), "");
     QCOMPARE(reading.best(), "c");
   }
 
@@ -148,7 +213,7 @@ class DecodeTest : public QObject {
     Reading broken(3);
     broken.add_window(0, 3);
     std::ranges::fill(broken.starts[0], NAN);
-    QCOMPARE(broken.best({.may_abstain = true}), "");
+    QCOMPARE(broken.best({.rules = {.may_abstain = true}}), "");
   }
 };
 

@@ -22,7 +22,7 @@ Sequence sequence_with(const at::Tensor& ids) {
 Batch tiny_batch(const Model& model) {
   const Windows windows(read_dataset(tiny_questions()), model.tokenizer, {}, Windows::Use::training);
   Batch batch;
-  for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window, Windows::Use::training));
+  for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window));
   return batch;
 }
 

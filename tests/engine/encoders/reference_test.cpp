@@ -14,7 +14,7 @@ struct Reference {
       : model(load_model(fixture("models") / name.toStdString())),
         expected(read_safetensors(model.folder.string() + "-expected.safetensors")) {
     const Windows windows(read_dataset(tiny_questions()), model.tokenizer, {}, Windows::Use::training);
-    for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window, Windows::Use::training));
+    for (const Window& window : windows.all()) batch.push_back(sequence_of(windows, window));
   }
 
   // An expected gradient, in Outspan's layout.

@@ -49,6 +49,7 @@ class Asker::Job {
   Job(Path steps, Dataset dataset) : steps_(std::move(steps)), dataset_(std::move(dataset)) {}
 
   std::vector<Source> sources;  // for each answer
+  bool original_has_unanswerable = false;
   std::atomic<bool> cancelled = false;
 
   Predictions answer(const Source& source) {
@@ -79,12 +80,17 @@ class Asker::Job {
     const Path folder = temporary.path().toStdString();
     write_squad(folder / "question.json", dataset_);
 
+    // The stored answers settled `auto` by the labels of the whole dataset.
+    const NoAnswer by_labels = original_has_unanswerable ? NoAnswer::allow : NoAnswer::never;
+    const NoAnswer no_answer = settings.no_answer == NoAnswer::automatic ? by_labels : settings.no_answer;
     QProcess process;
-    process.start(qs(outspan_program().string()),
-                  qs_list({"predict", "--model", *model, folder / "question.json", "--candidates-file",
-                           folder / "candidates.json", "--decoder", name_of(settings.decoder), "--max-length",
-                           std::to_string(settings.max_length), "--overlap", std::to_string(settings.overlap),
-                           "--candidates", std::to_string(settings.candidates)}));
+    process.start(
+        qs(outspan_program().string()),
+        qs_list({"predict", "--model", *model, folder / "question.json", "--candidates-file",
+                 folder / "candidates.json", "--decoder", name_of(settings.decoder), "--max-length",
+                 std::to_string(settings.max_length), "--overlap", std::to_string(settings.overlap), "--candidates",
+                 std::to_string(settings.candidates), "--max-answer-tokens", std::to_string(settings.max_answer_tokens),
+                 "--no-answer", name_of(no_answer), strf("--no-answer-threshold={}", settings.no_answer_threshold)}));
     if (!process.waitForStarted())
       throw Error(strf("{} does not start; reinstall Outspan.", outspan_program().string()));
     while (process.state() != QProcess::NotRunning && !process.waitForFinished(50)) {
@@ -113,13 +119,8 @@ Asker::~Asker() {
 
 void Asker::ask(Row row, Reading edited) {
   dismiss();
-  Dataset dataset = edited.dataset();
-  if (has_unanswerable(compared_.comparison().dataset(row))) {
-    // A model may abstain only on data that has an unanswerable question, as the original has.
-    dataset.questions.push_back(
-        {.id = edited.question.id + "-twin", .text = edited.question.text, .unanswerable = true});
-  }
-  auto job = std::make_shared<Job>(compared_.session().workspace().steps(), std::move(dataset));
+  auto job = std::make_shared<Job>(compared_.session().workspace().steps(), edited.dataset());
+  job->original_has_unanswerable = has_unanswerable(compared_.comparison().dataset(row));
   for (ModelAnswer& answer : edited.answers) {
     job->sources.push_back(source_of(compared_, answer, row));
     const bool askable = !std::holds_alternative<std::monostate>(job->sources.back());

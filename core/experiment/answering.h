@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "core/analysis/scoring/answer_rules.h"
+#include "core/data/dataset.h"
+#include "core/experiment/settings.h"
+#include "core/experiment/steps/events.h"
+
+namespace outspan {
+
+// Settles `no_answer: auto`, which lets a model abstain only on data that has a question labelled unanswerable.
+AnswerRules answer_rules(const PredictSettings& settings, const Dataset& dataset);
+
+// What `auto` chose and why, as a sentence; empty if the settings made the choice.
+std::string no_answer_note(const PredictSettings& settings, const Dataset& dataset);
+
+// With the dataset's name and the scores; the caller adds where and how the answers were made.
+Evaluated evaluation_of(const Dataset& dataset, const Predictions& predictions);
+
+}  // namespace outspan
