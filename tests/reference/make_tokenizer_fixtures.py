@@ -1,4 +1,4 @@
-"""Writes tests/fixtures/tokenizers: a small folder for each way to store a tokenizer, and what Transformers makes of it."""
+"""Writes tests/fixtures/tokenizers: each way to store a tokenizer, and what Transformers makes of it."""
 
 import io
 import json

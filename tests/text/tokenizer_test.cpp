@@ -151,6 +151,10 @@ class TokenizerTest : public QObject {
     const Copy folder("tokenizers/roberta-files");
     append_file(folder.path() / "merges.txt", "no suchpiece\n");
     VERIFY_CONTAINS(folder.error(), "merges.txt is cut short or damaged");
+    folder.write("merges.txt", "");
+    VERIFY_CONTAINS(folder.error(), "merges.txt is cut short or damaged");
+    folder.write("merges.txt", "#version: 0.2\r\nh e \r\n \r\n");
+    QCOMPARE(Tokenizer::load(folder.path()).encode("he").ids.size(), 1);
   }
 
   void listedFilesAreAllThatATokenizerNeeds_data() { add_folders(); }

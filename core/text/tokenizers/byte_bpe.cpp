@@ -147,6 +147,11 @@ std::pair<std::string, std::string> split_merge(const std::string& line) {
   return {line.substr(0, space), line.substr(space + 1)};
 }
 
+// "Ġ" spells the space.
+bool is_merged_word(const std::string& piece) {
+  return piece.starts_with("Ġ") && piece != "Ġ";
+}
+
 MergeList stored_merges(const TokenizerSource& source) {
   const Document& model = source.whole.at("model");
   for (const char* key : {"continuing_subword_prefix", "end_of_word_suffix"}) {
@@ -199,8 +204,11 @@ TokenizerParts read_byte_bpe(const TokenizerSource& source) {
   try {
     MergeList merges;
     for (const std::string& line : read_lines(merges_file)) {
-      if (!line.empty() && !line.starts_with("#version")) merges.push_back(split_merge(line));
+      const std::string pair(trimmed(line));
+      if (!pair.empty() && !pair.starts_with("#version")) merges.push_back(split_merge(pair));
     }
+    // Without merges, every text would pass as its bytes.
+    if (merges.empty() && std::ranges::any_of(parts.pieces, is_merged_word)) throw_damaged(merges_file);
     parts.segmenter = std::make_unique<BytePairs>(parts.pieces, merges, "", how);
   } catch (const std::logic_error&) {
     throw_damaged(merges_file);
