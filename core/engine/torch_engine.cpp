@@ -11,6 +11,7 @@
 #include "core/engine/out_of_memory.h"
 #include "core/engine/training/trainer.h"
 #include "core/engine/translation/back_translation.h"
+#include "core/model/weight_files.h"
 
 namespace outspan {
 namespace {
@@ -72,7 +73,11 @@ class TorchEngine : public Engine {
   const Model& load(const std::string& name, const Reporter& reporter) {
     const auto stamp = [&] {
       std::error_code gone;
-      return fs::last_write_time(loaded_->folder / "model.safetensors", gone);
+      auto latest = fs::file_time_type::min();
+      for (const std::string& file : weight_file_names(loaded_->folder)) {
+        latest = std::max(latest, fs::last_write_time(loaded_->folder / file, gone));
+      }
+      return latest;
     };
     if (loaded_ && loaded_->name == name && stamp() == loaded_stamp_) return *loaded_;
     const at::Device place = chosen(reporter).place;
