@@ -80,7 +80,7 @@ Dataset read_dataset(const Path& file, const Reporter& reporter, const DatasetOp
 }
 
 std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter,
-                                   const DatasetOptions& options) {
+                                   const DatasetOptions& options, const FileOptions& of_files) {
   std::vector<Path> files;
   std::set<Path> seen;
   for (const Path& path : paths) {
@@ -95,7 +95,11 @@ std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporte
   std::vector<Dataset> datasets;
   datasets.reserve(files.size());
   const std::vector<DatasetOptions> each = options_for(files, options);
-  for (std::size_t i = 0; i < files.size(); ++i) datasets.push_back(read_dataset(files[i], reporter, each[i]));
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const auto own = of_files.find(fs::absolute(files[i]));
+    datasets.push_back(
+        read_dataset(files[i], reporter, own == of_files.end() ? each[i] : overlaid(own->second, each[i])));
+  }
   tell_names_apart(datasets, files);
   return datasets;
 }

@@ -37,9 +37,11 @@ std::vector<DatasetOptions> options_for(const std::vector<Path>& files, const Da
 // Warns once for each kind of problem found.
 Dataset read_dataset(const Path& file, const Reporter& reporter = {}, const DatasetOptions& options = {});
 
+using FileOptions = std::map<Path, DatasetOptions>;
+
 // Every file of these files and folders. Files that would share a name get their folder's too: "train/squad".
 std::vector<Dataset> read_datasets(const std::vector<Path>& paths, const Reporter& reporter = {},
-                                   const DatasetOptions& options = {});
+                                   const DatasetOptions& options = {}, const FileOptions& of_files = {});
 
 // One dataset that holds them all. An id that an earlier one has taken is replaced, with a warning.
 Dataset merge_datasets(std::vector<Dataset> datasets, const Reporter& reporter = {});

@@ -15,6 +15,7 @@
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/comparison/compared.h"
+#include "ui/session/file_options.h"
 
 namespace outspan {
 namespace {
@@ -161,7 +162,8 @@ void ImportDialog::check() {
         for (int index = first;; ++index) {
           const auto& [split, data] = sources[index];
           try {
-            return std::pair(index, split ? prepare_import(files, workspace, *split) : prepare_import(files, data));
+            return std::pair(index, split ? prepare_import(files, workspace, *split)
+                                          : prepare_import(files, data, {}, load_file_options(workspace)));
           } catch (const InputError&) {
             if (index == last) throw;
           }

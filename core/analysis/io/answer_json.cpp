@@ -201,6 +201,13 @@ class AnswerJson {
       offers.front().score = parse_score(list.items[1].written);
       return offers;
     }
+    const bool pair =
+        list.items.size() == 2 && list.items[0].kind == Kind::scalar && list.items[1].kind == Kind::string;
+    if (pair && list.items[0].written.starts_with("0.")) {
+      offers = offers_in(list.items[1]);
+      offers.front().score = parse_score(list.items[0].written);
+      return offers;
+    }
     for (const Entry& item : list.items) {
       // A real "no answer" follows the made-up one, if the model gave any.
       if (is_made_up(item) && list.items.size() > 1) continue;

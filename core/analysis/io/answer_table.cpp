@@ -72,13 +72,14 @@ class AnswerTable {
     std::erase_if(columns, [&](std::size_t column) { return numeric_share(column) == 1; });
   }
 
-  // A confidence belongs to a model, so unknown columns after both it and "answer" are remarks.
+  // A confidence belongs to a model, so if it is next to "answer", or both come first, unknown columns are remarks.
   bool follow_scored_answer(const ColumnList& columns) const {
     const auto answer = find(AnswerField::answer);
     const auto score = find(AnswerField::probability);
     if (!answer || !score) return false;
     return std::ranges::all_of(columns, [&](std::size_t column) {
-      return column > std::max(*answer, *score) && meanings_[column].field == AnswerField::unknown;
+      const bool apart = *score == *answer + 1 || column > std::max(*answer, *score);
+      return apart && meanings_[column].field == AnswerField::unknown;
     });
   }
 

@@ -88,7 +88,8 @@ void add_models(PendingImport& import, const Names& files) {
 
 }  // namespace
 
-PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options) {
+PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options,
+                             const FileOptions& of_files) {
   if (files.empty()) throw InputError("There is nothing to import; name a file of predictions.");
   PendingImport import;
   const Reporter reporter{.warn = [&](const std::string& warning) { import.warnings.push_back(warning); }};
@@ -103,7 +104,7 @@ PendingImport prepare_import(const Names& files, const std::vector<Path>& data, 
     }
     import.split = import.datasets.front().name;
   } else {
-    import.datasets = read_datasets(data, reporter, options);
+    import.datasets = read_datasets(data, reporter, options, of_files);
     const Path first = fs::weakly_canonical(data.front());
     import.split =
         data.size() > 1 && !fs::is_directory(first) ? first.parent_path().filename().string() : dataset_name(first);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/analysis/io/answer_file.h"
-#include "core/data/options.h"
+#include "core/data/read.h"
 #include "core/store/answers/answers.h"
 
 // Predictions made elsewhere, kept under imports/ with their questions, so that the originals may go.
@@ -26,7 +26,8 @@ struct PendingImport {
 
 // `files` are as for read_answer_sets. `data` are files and folders of questions; if there are none, the first file
 // must be a wide CSV that holds its own passages and questions.
-PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options = {});
+PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options = {},
+                             const FileOptions& of_files = {});
 
 // The same, for questions that the workspace already has.
 PendingImport prepare_import(const Names& files, const Workspace& workspace, const Split& split);

@@ -32,6 +32,7 @@ class OtherToolsTest : public QObject {
     for (const char* table : {
              "id,answer,confidence\n1,rye,0.9\n2,1902,0.25\n",
              "id,answer,confidence,checked by\n1,rye,0.9,Ada\n2,1902,0.25,Ben\n",
+             "id,document,answer,confidence\n1,mill,rye,0.9\n2,town,1902,0.25\n",
              "id;answer;Confidence\n1;rye;0,9\n2;1902;0,25\n",
              "id,Predicted,probability\n1,rye,90%\n2,1902,25 %\n",
              ",id,question,context,score,start,end,answer\n0,1,What?,rye,0.9,0,3,rye\n1,2,When?,1902,2.5e-1,0,4,1902\n",
@@ -45,6 +46,11 @@ class OtherToolsTest : public QObject {
     QCOMPARE(read("w.csv", "id,a,a_confidence\n1,rye,0.5\n2,Ben,N/A\n"), "a: 1=rye(0.5), 2=Ben,");
     QCOMPARE(read("m.csv", "id,answer,tokens,ok\n1,rye,12,True\n2,1902,40,False\n3,Ben,7,True\n"),
              "m: 1=rye, 2=1902, 3=Ben,");
+  }
+
+  void neitherGoldAnswerNorConfidenceIsTakenForThePrediction() {
+    QCOMPARE(read("m.json", R"({"1": [0.5, "rye"]})"), "m: 1=rye(0.5),");
+    QCOMPARE(read("m.jsonl", R"({"id": "1", "question": "?", "answer": "spelt", "model_output": "rye"})"), "m: 1=rye,");
   }
 
   void numbersThatAreAnswersStayAnswers() {

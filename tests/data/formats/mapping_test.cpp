@@ -39,6 +39,9 @@ class MappingTest : public QObject {
         R"({$R, "answers": [[14, "cat"]]})",
         R"({$R, "answers": [["cat", 14]]})",
         R"({$R, "answer": [14, "cat"]})",
+        R"({$R, "answers": [["14", "cat"]]})",
+        R"({$R, "answers": [{"text": "cat", "span": [14, 17]}]})",
+        R"({$R, "answers": [{"text": "cat", "start_pos": 14}]})",
         R"({$R, "answer": [14, 17]})",
         R"({$R, "answers": [["cat", 14, 17]]})",
         R"({$R, "answers": [{"start_char": 14, "end_char": 17}]})",
@@ -205,6 +208,18 @@ class MappingTest : public QObject {
     const Path rows = folder.write("r.jsonl", R"({"a": 1} {"b": {"c": ["x"]}, "a": null})");
     QCOMPARE(read_source_table(rows).rows, (std::vector<Names>{{"1", ""}, {"", R"({"c": ["x"]})"}}));
     QCOMPARE(preview_source_table(rows, 5).header, (Names{"a", "b", "b.c"}));
+  }
+
+  void nothingIsDroppedOrTakenForAnAnswerInSilence() {
+    VERIFY_CONTAINS(error_of([] { read(R"({"train": [{$R}], "test": [{$R}]})"); }), "both 'train' and 'test'");
+    VERIFY_CONTAINS(error_of([] { read(R"({$R, "answer": "cat", "start_char": "second"})"); }), "second");
+    const Dataset range = read(R"({"context": "Paris hosted it in 2015.", "question": "?", "answer": [0, 5]})").dataset;
+    QCOMPARE(range.questions.at(0).answers.at(0).text, "Paris");
+    VERIFY_CONTAINS(read("context,question,answer,ans_start\nA cat; a cat,?,cat,9\n").report.warnings.at(0),
+                    "start=ans_start");
+    VERIFY_CONTAINS(
+        read("context,question,reply,is_impossible\nA cat,?,cat,false\nA dog,?,,true\n").report.warnings.at(0),
+        "answer=reply");
   }
 };
 

@@ -12,8 +12,10 @@ namespace {
 using Keys = std::initializer_list<std::string_view>;
 
 // Inside an answer's object.
-const Keys start_keys = {"answerstart", "start",      "startoffset", "startchar", "charstart",     "begin",
-                         "offset",      "startindex", "startidx",    "spanstart", "startposition", "s"};
+const Keys start_keys = {"answerstart",   "start",    "startoffset",  "startchar",       "charstart",
+                         "begin",         "offset",   "startindex",   "startidx",        "spanstart",
+                         "startposition", "s",        "answeroffset", "answerstartchar", "answerstartindex",
+                         "answerbegin",   "startpos", "beginoffset"};
 const Keys end_keys = {"answerend", "end",    "endoffset", "endchar",     "charend",
                        "endindex",  "endidx", "spanend",   "endposition", "e"};
 const Keys later_text_keys = {"answertext", "answer", "spantext", "span", "value"};
@@ -86,6 +88,15 @@ std::optional<std::vector<RawAnswer>> parse_ranges(std::string_view text) {
   return ranges;
 }
 
+// As a number of its own, and not as part of a longer one.
+bool holds_number(std::string_view passage, const std::string& digits) {
+  const auto is_digit = [&](std::size_t at) { return at < passage.size() && passage[at] >= '0' && passage[at] <= '9'; };
+  for (auto at = passage.find(digits); at != std::string_view::npos; at = passage.find(digits, at + 1)) {
+    if ((at == 0 || !is_digit(at - 1)) && !is_digit(at + digits.size())) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<std::int64_t> offset_of(const Value& value, bool strict) {
@@ -156,7 +167,14 @@ bool AnswerReader::read_tuple(const Value& list, bool listed, std::vector<RawAns
   for (const Value& item : list.items) {
     const auto number = item.kind == Value::Kind::scalar ? parse_offset(item.text) : std::nullopt;
     number ? numbers.push_back(*number) : texts.push_back(item.text);
-    if (number && !in_passage(std::to_string(*number))) numbers_are_answers = false;
+    if (number && !holds_number(passage_, std::to_string(*number))) numbers_are_answers = false;
+  }
+  // Parquet and NumPy keep a pair's offset as text.
+  for (std::size_t i = 0; listed && numbers.empty() && texts.size() == 2 && i < 2; ++i) {
+    const auto offset = parse_offset(texts[i]);
+    if (!offset || !Placer(passage_).check(texts[1 - i], *offset)) continue;
+    numbers = {*offset};
+    texts = Names{texts[1 - i]};
   }
   RawAnswer answer;
   if (numbers.size() == 1 && texts.size() == 1) {
@@ -206,6 +224,14 @@ void AnswerReader::read_object(const Value& object, std::vector<RawAnswer>& answ
     if (!strict || (in_cell_ && start->key == "start")) revised_ = true;
     read_column(*start, found,
                 [&](const Value& offset, RawAnswer& answer) { answer.start = offset_of(offset, strict); });
+  }
+  const Value* range = first_member(object, {"span", "offsets", "charspan", "range"});
+  if (range && has_text && !start && found.size() == 1) {
+    const std::vector<RawAnswer> ranges = read_offsets(*range, /*strict=*/false);
+    if (!ranges.empty() && ranges.front().start) {
+      found.front().start = ranges.front().start;
+      revised_ = true;
+    }
   }
   // Label Studio writes a line end in a span's text as a backslash and an n.
   const bool escaped =

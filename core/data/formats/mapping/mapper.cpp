@@ -153,10 +153,19 @@ class Mapper {
     std::size_t answers = 0;
     for (const Question& question : checked.dataset.questions) answers += question.answers.size();
     const bool misplaced = 2 * report.counts.unplaced > answers && !chosen_.contains(ColumnRole::answer);
-    if (answers > 0 && !misplaced) return;
     const Names left = leftovers_.like_answers(report.columns);
-    if (left.empty() || report.counts.unanswerable > 0) return;
-    const bool offsets = column_key(left.front()).find("start") != std::string::npos;
+    const auto like_offsets = [](const std::string& path) {
+      return column_key(path).find("start") != std::string::npos;
+    };
+    if (answers > 0 && !misplaced) {
+      const auto column = std::ranges::find_if(left, like_offsets);
+      if (!rows_ || column == left.end() || report.columns.contains(ColumnRole::start)) return;
+      report.warnings.push_back(
+          strf("'{0}' has no role. If it holds the answers' offsets, give --column start={0}.", *column));
+      return;
+    }
+    if (left.empty() || report.counts.unanswerable == report.counts.questions) return;
+    const bool offsets = like_offsets(left.front());
     report.warnings.push_back(
         strf("{}, and {} {} no role. If the answers are there, give --column {}, or choose Columns in the Data view.",
              misplaced ? "Most answers are not in their passages" : "No answers were read", quoted_list(left, 3, "and"),

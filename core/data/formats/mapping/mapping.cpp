@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/data/formats/csv.h"
+#include "core/data/formats/mapping/answers.h"
 
 namespace outspan {
 namespace {
@@ -18,6 +19,16 @@ bool has_key(const Names& names, const std::string& key) {
 const Value* sample_of(const Value& value) {
   const Value* first = value.is_list() && !value.items.empty() ? &value.items.front() : &value;
   return first->is_object() ? first : nullptr;
+}
+
+// Only one member is read for questions, so a second of the same shape would be dropped without a word.
+void refuse_twin(const Value& object, const Value& member) {
+  for (const Value& other : object.items) {
+    if (&other == &member || !sample_of(other)) continue;
+    if (!std::ranges::equal(sample_of(other)->items, sample_of(member)->items, {}, &Value::key, &Value::key)) continue;
+    throw RecordFault(strf("questions under both '{}' and '{}'", member.name, other.name),
+                      "put them in one list, or choose one with --column question=PATH");
+  }
 }
 
 bool find_usual_scope(const Value& object, QuestionScope& scope) {
@@ -38,7 +49,10 @@ bool find_usual_scope(const Value& object, QuestionScope& scope) {
   for (const Value& member : object.items) {
     if (!sample_of(member) || scope.size() == max_scope_depth) continue;
     scope.push_back(&member);
-    if (find_usual_scope(*sample_of(member), scope)) return true;
+    if (find_usual_scope(*sample_of(member), scope)) {
+      refuse_twin(object, member);
+      return true;
+    }
     scope.pop_back();
   }
   return false;

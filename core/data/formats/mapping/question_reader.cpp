@@ -119,7 +119,11 @@ void QuestionReader::add_offsets(Mapping& mapping, AnswerLookups& lookups, const
                                  std::vector<RawAnswer>& answers) {
   const Found start = find(lookups.start, objects);
   if (!start.value) return;
-  std::vector<RawAnswer> ranges = reader.read_offsets(*start.value, start.lookup->strict());
+  // A bare name could be a time or a page, but start_char beside an answer is its offset.
+  const std::string& key = start.lookup->key;
+  const bool bare = key == "start" || key == "offset" || key == "begin";
+  const bool strict = start.lookup->strict() || (!bare && std::ranges::any_of(answers, has_text));
+  std::vector<RawAnswer> ranges = reader.read_offsets(*start.value, strict);
   const bool any = std::ranges::any_of(ranges, [](const RawAnswer& range) { return range.start.has_value(); });
   if (!answers.empty()) {
     if (any) use(ColumnRole::start, start);
