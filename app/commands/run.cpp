@@ -87,7 +87,10 @@ void run_experiment(const RunOptions& options) {
   const Plan plan = plan_experiment(parsed);
   report_files_passed_over(parsed);
   const Engines engines = torch_engines();
-  if (options.placement.executor == Executor::local) engines.make(options.placement.device)->device();
+  // Several cards are each tried in a process of their own, which a context here would lock out in exclusive mode.
+  const std::string& device = options.placement.device;
+  if (options.placement.executor == Executor::local && engines.devices(device).size() == 1)
+    engines.make(device)->device();
   const Workspace workspace = Workspace::create(options.workspace);
   const RunId run = add_run(workspace, experiment, plan, options.placement, terminal());
   announce(plan, workspace, options.placement);

@@ -35,6 +35,7 @@ Tactics tactics_on(const Device& device, const EncoderConfig& config) {
   if (!device.card) return {.precision = precision, .piece_tokens = std::max(1536, 192 * at::get_num_threads())};
   Tactics tactics = tactics_for(*device.card, footprint_of(config), precision);
   if (environment("OUTSPAN_GRAPHS") == "0") tactics.graphs = false;
+  if (config.width / config.heads % 8 != 0) tactics.attention = CardAttention::padded;  // flash attention refuses it
   return tactics;
 }
 
@@ -153,14 +154,15 @@ void Network::check_kernels(const Batch& sample, const Reporter& reporter) {
   const Packed packed = pack(split_batch(sample, std::min<std::int64_t>(piece_tokens, 2048))[0], device.place);
   for (const at::ScalarType type : std::set{device.precision, at::kFloat}) {
     if (kernels == Kernels::plain) break;
-    kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter, config.reach, kernels);
+    kernels = checked_kernels(packed, config.heads, config.width / config.heads, type, reporter, config.reach, kernels,
+                              std::holds_alternative<Deberta>(config.design));
   }
   checked = true;
 }
 
 void Network::make_room(const Batch& sample, const std::exception& cause, const Reporter& reporter) {
   const bool graphs_hold_memory = graphs && graphs->in_use();
-  graphs.reset();
+  if (graphs_hold_memory) graphs.reset();
   release_cached_blocks();
   if (graphs_hold_memory) {
     reporter.warn("The device ran out of memory, so CUDA graphs are given up and training is slower.");

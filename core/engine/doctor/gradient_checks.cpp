@@ -7,9 +7,9 @@ namespace outspan {
 namespace {
 
 // The loss of one batch, and its gradient, on one network.
-struct Slope {
-  Slope(Network& network, const Weights& weights, const Batch& batch, const DropoutRates& rates, std::uint64_t seed,
-        const Reporter& reporter) {
+struct LossAndGradient {
+  LossAndGradient(Network& network, const Weights& weights, const Batch& batch, const DropoutRates& rates,
+                  std::uint64_t seed, const Reporter& reporter) {
     network.run(batch, reporter, [&] {
       gradient.clear();
       const Pass pass{network.kernels, rates, seed};
@@ -38,25 +38,27 @@ void check_masks(const Patient& patient, const std::string& kind, const DropoutR
   Network plain = plain_network(model.config);
   Network network = scaled({model.config, device});
   const Weights weights = moved_to(model.weights, device.place);
-  const auto slope = [&](const Weights& at, std::uint64_t seed) {
-    return Slope(network, at, batch, rates, seed, findings.reporter);
+  const auto gradient_at = [&](const Weights& at, std::uint64_t seed) {
+    return LossAndGradient(network, at, batch, rates, seed, findings.reporter);
   };
-  const Weights first = slope(weights, 1).gradient;
-  const Weights plain_first = Slope(plain, model.weights, batch, rates, 1, {}).gradient;
+  const Weights first = gradient_at(weights, 1).gradient;
+  const Weights plain_first = LossAndGradient(plain, model.weights, batch, rates, 1, {}).gradient;
   if (device.place.is_cpu())
     findings.measure(kind + " gradient", relative_error(first, plain_first), tolerance_of(device));
 
   // A GPU's masks are its own, so they are judged by how far two seeds' gradients lie apart.
-  const double spread = distance(first, slope(weights, 2).gradient);
-  const double plain_spread = distance(plain_first, Slope(plain, model.weights, batch, rates, 2, {}).gradient);
+  const double spread = distance(first, gradient_at(weights, 2).gradient);
+  const double plain_spread =
+      distance(plain_first, LossAndGradient(plain, model.weights, batch, rates, 2, {}).gradient);
   findings.measure(kind + " spread", std::abs(std::log(spread / plain_spread)), 0.5);
-  findings.measure("repeat", distance(first, slope(weights, 1).gradient) / spread, 0.1);
+  findings.measure("repeat", distance(first, gradient_at(weights, 1).gradient) / spread, 0.1);
 
   // Only if the backward pass has the forward pass's masks does the loss rise by the gradient's own length.
   constexpr double rise = 0.2;
   const double reach = rise / std::pow(length_of(first), 2);
-  const double risen = slope(plus(weights, first, reach), 1).loss - slope(plus(weights, first, -reach), 1).loss;
-  findings.measure("slope", std::abs(risen / (2 * rise) - 1), 0.02);
+  const double risen =
+      gradient_at(plus(weights, first, reach), 1).loss - gradient_at(plus(weights, first, -reach), 1).loss;
+  findings.measure("gradient_at", std::abs(risen / (2 * rise) - 1), 0.02);
 }
 
 }  // namespace
@@ -73,7 +75,7 @@ void check_second_order_dropout(const Patient& patient, Findings& findings) {
   const Weights weights = moved_to(model.weights, patient.device.place);
   const DropoutRates rates{.hidden = 0.3, .attention = 0.3};
   const auto gradient_at = [&](const Weights& at) {
-    return Slope(network, at, batch, rates, 1, findings.reporter).gradient;
+    return LossAndGradient(network, at, batch, rates, 1, findings.reporter).gradient;
   };
   // The Hessian times a direction is how the gradient changes along it, if both passes draw the same masks.
   const Weights direction = gradient_at(weights);
@@ -91,11 +93,11 @@ void check_full_device(const Patient& patient, Findings& findings) {
   const Batch batch = windows_of(random_questions(device.place.is_cpu() ? 12 : 64, 100, 120), model);
   const Weights weights = moved_to(model.weights, device.place);
   Network plain = plain_network(model.config);
-  const Weights wanted = Slope(plain, model.weights, batch, {}, 0, {}).gradient;
+  const Weights wanted = LossAndGradient(plain, model.weights, batch, {}, 0, {}).gradient;
 
   Network whole = scaled({model.config, device});
   whole.graphs.reset();
-  const auto run_whole = [&] { return Slope(whole, weights, batch, {}, 0, findings.reporter); };
+  const auto run_whole = [&] { return LossAndGradient(whole, weights, batch, {}, 0, findings.reporter); };
   run_whole();  // libraries take their working memory at the first use
   const std::int64_t needed = peak_memory_of(device.place, run_whole);
 
@@ -105,7 +107,7 @@ void check_full_device(const Patient& patient, Findings& findings) {
   Weights found;
   {
     const MemoryLimit limit(device.place, needed * 3 / 4);
-    found = Slope(network, weights, batch, {}, 0, {}).gradient;
+    found = LossAndGradient(network, weights, batch, {}, 0, {}).gradient;
   }
   findings.require(network.piece_tokens < whole.piece_tokens, "the device never became full");
   findings.note(strf("{} tokens ran in pieces of {}", count_tokens(batch), network.piece_tokens));

@@ -123,7 +123,14 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
   Answerer answerer{network, dataset, windows, options, reporter, kept};
   std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);
-  answerer.answer(working_copy(weights, network.device, int8, reporter), questions, "Answering " + dataset.name);
+  try {
+    answerer.answer(working_copy(weights, network.device, int8, reporter), questions, "Answering " + dataset.name);
+  } catch (const Diverged&) {
+    if (network.device.precision != at::kHalf) throw;
+    answerer.answer(weights, questions, "Answering " + dataset.name);
+    reporter.warn("The model overflows fp16, so it answers in fp32, which is slower.");
+    questions.clear();  // none is left to check
+  }
 
   if (int8 || network.device.precision != at::kFloat) {
     std::erase_if(questions,

@@ -85,14 +85,17 @@ at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dro
 }
 
 Kernels checked_kernels(const Packed& batch, std::int64_t heads, std::int64_t head_width, at::ScalarType precision,
-                        const Reporter& reporter, std::int64_t reach, Kernels wanted) {
+                        const Reporter& reporter, std::int64_t reach, Kernels wanted, bool distances) {
   const at::AutoGradMode with_gradients(true);
   const at::Tensor qkv = at::randn({batch.ids.size(0), 3, heads, head_width}, at::device(batch.ids.device()));
   const at::Tensor direction = at::randn_like(qkv.select(1, 0)).flatten(1);
+  const at::Tensor table = at::randn({16, 2, heads, head_width}, qkv.options());
+  const at::Tensor rows = (at::arange(1 - batch.longest, batch.longest, batch.ids.options()) + 8).clamp(0, 15);
   const auto run = [&](Kernels kernels, at::ScalarType type) {
     const at::Tensor input = qkv.detach().requires_grad_();
     at::Tensor output = attend(input.to(type), batch, {}, kernels).to(at::kFloat);
     if (reach > 0) output = output + attend(input.to(type), batch, {}, kernels, {reach});
+    if (distances) output = output + attend(input.to(type), batch, {}, kernels, {0, 3, table.to(type), rows});
     return std::array{output.detach(), torch::autograd::grad({output}, {input}, {direction})[0]};
   };
   try {

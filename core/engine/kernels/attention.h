@@ -31,8 +31,9 @@ at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dr
                             const AttentionForm& form = {});
 
 // `wanted` if, on this batch's lengths, its values and gradients are those of `plain`; else `plain`, with a warning.
-// With a `reach`, local attention is checked too.
+// With a `reach`, local attention is checked too, and with `distances`, DeBERTa's.
 Kernels checked_kernels(const Packed& batch, std::int64_t heads, std::int64_t head_width, at::ScalarType precision,
-                        const Reporter& reporter, std::int64_t reach = 0, Kernels wanted = Kernels::fused);
+                        const Reporter& reporter, std::int64_t reach = 0, Kernels wanted = Kernels::fused,
+                        bool distances = false);
 
 }  // namespace outspan

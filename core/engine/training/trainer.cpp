@@ -134,7 +134,9 @@ class Trainer {
     const std::int64_t device_piece = learner_.network.piece_tokens;
     best_score_ = tensors.at("best_score").item<double>();
     for (const auto& [name, counter] : counters()) *counter = tensors.at(name).item<std::int64_t>();
-    learner_.network.piece_tokens = std::min(learner_.network.piece_tokens, device_piece);
+    // On a CPU the pieces decide the rounding, which must repeat. A card never repeats it, and has its own best size.
+    Network& network = learner_.network;
+    network.piece_tokens = network.device.place.is_cuda() ? device_piece : std::min(network.piece_tokens, device_piece);
     for (const auto& [prefix, store] : stores()) {
       for (const auto& [name, tensor] : tensors) {
         if (!name.starts_with(prefix)) continue;

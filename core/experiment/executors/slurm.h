@@ -16,6 +16,7 @@ struct SlurmOptions {
   int warning_seconds = 120;  // before the limit, a job saves a checkpoint and is requeued
   double seconds_between_questions = 5;
   double late_mark_seconds = 30;  // how long after its job has ended a step may still turn out to be done
+  std::string device = "auto";    // of the steps that run a model
 };
 
 // Submits as room allows, reports progress, and cancels the jobs if a stop is asked. It is run_plan's counterpart, so

@@ -48,7 +48,7 @@ std::optional<AnswerRules> rules_of(const Path& member) {
 void execute(const PredictSpec& spec, const StepContext& context) {
   const Dataset dataset = load_questions(context.steps, spec.data);
   const std::optional<Path> earlier = earlier_answers(spec, context.steps);
-  if (!earlier) append_event(context.folder(), Started{.device = context.engine.device()});
+  if (!earlier) append_event(context.folder(), Started{.device = context.engine.device_for(spec.settings)});
   const Predictions predictions =
       earlier ? load_predictions(*earlier, dataset)
               : context.engine.predict(usable_model(spec.model, context), dataset, spec.settings, context.reporter);
@@ -63,7 +63,8 @@ void execute(const EnsembleSpec& spec, const StepContext& context) {
     const Path file = answers_file(context.steps, spec.members[i]);
     members.push_back({spec.labels[i], load_predictions(file, dataset)});
   }
-  record(spec.data, dataset, spec.by == Combine::vote ? majority_vote(members) : sum_probabilities(members),
+  record(spec.data, dataset,
+         spec.by == Combine::vote ? majority_vote(members, language_of(dataset)) : sum_probabilities(members),
          spec.decoder, rules_of(context.steps / spec.members.front()), context);
 }
 

@@ -130,6 +130,8 @@ std::string unsealed_damage(const Path& folder, Check check) {
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     const Path& file = entry.path();
     if (file.filename() == weights_file && !weights_are_whole(file)) return cut_short(file);
+    const bool evaluation = file.extension() == ".json" && file.parent_path().parent_path().filename() == "predictions";
+    if (evaluation && !json_is_whole(file, check)) return cut_short(file);
   }
   return "";
 }

@@ -42,6 +42,7 @@ void update(const Workspace& workspace, const char* sql, const Values&... values
 
 RunId add_run(const Workspace& workspace, const ExperimentFile& experiment, const Placement& placement,
               const Reporter& reporter) {
+  workspace.database().require_writable();  // before the data is read, which may take long
   const Plan plan = plan_experiment(parse_experiment(experiment.document, experiment.folder));
   return add_run(workspace, experiment, plan, placement, reporter);
 }

@@ -116,7 +116,9 @@ void run_steps(const Workspace& workspace, RunId run, const Placement& placement
   const Plan plan = load_plan(files.plan);
   repair_run(workspace, run, plan, reporter);
   if (placement.executor == Executor::slurm) {
-    run_plan_on_slurm(plan, workspace.steps(), placement.slurm, reporter);
+    SlurmOptions options = placement.slurm;
+    options.device = placement.device;
+    run_plan_on_slurm(plan, workspace.steps(), options, reporter);
   } else {
     run_here(workspace, run, plan, placement.device, engines, reporter);
   }

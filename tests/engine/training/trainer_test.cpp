@@ -6,6 +6,7 @@
 #include "core/base/interrupt.h"
 #include "core/base/lock.h"
 #include "core/engine/training/update.h"
+#include "core/experiment/answering.h"
 #include "core/experiment/steps/events.h"
 #include "tests/engine/engine_support.h"
 
@@ -230,7 +231,8 @@ class TrainerTest : public QObject {
     QVERIFY(best.update > 0 && best.update < 80);
     QCOMPARE(outcome.kept_update, best.update);
     const Path again = folder / "again.json";
-    save_predictions(again, job.data[0], make_engine("cpu")->predict(job.folder, job.data[0], {}, {}));
+    save_predictions(again, job.data[0], make_engine("cpu")->predict(job.folder, job.data[0], {}, {}),
+                     answer_rules({}, job.data[0]));
     QCOMPARE(read_file(again), read_file(job.folder / best.predictions));
   }
 
