@@ -47,17 +47,25 @@ def tidy(source: Path, command: str, build: Path, cache: Path) -> bool:
     return True
 
 
+def programs_of(file: Path) -> list[str]:
+    """No program links both the engine and the window, but either may link any other file."""
+    if file.is_relative_to(ROOT / "core/engine"):
+        return ["engine"]
+    return ["window"] if file.is_relative_to(ROOT / "ui") else ["engine", "window"]
+
+
 def types_are_unique(files: list[Path]) -> bool:
     """Two types of one name in one namespace compile and link, and then share each other's inline functions."""
-    homes: dict[tuple[str, str], Path] = {}
+    homes: dict[tuple[str, str, str], Path] = {}
     unique = True
     for file in files:
         text = re.sub(r"^namespace \{.*?^\}  // namespace$", "", file.read_text(), flags=re.S | re.M)
         space = " ".join(re.findall(r"^namespace (\S+) \{", text, flags=re.M))
         for name in re.findall(r"^(?:struct|class|enum class) (\w+)(?: final)? *[:{](?!:)", text, flags=re.M):
-            if space and homes.setdefault((space, name), file) != file:
-                print(f"{file}: {name} is also defined in {homes[space, name]}; rename one.")
-                unique = False
+            for program in programs_of(file) if space else []:
+                if (home := homes.setdefault((program, space, name), file)) != file:
+                    print(f"{file}: {name} is also defined in {home}; rename one.")
+                    unique = False
     return unique
 
 

@@ -136,7 +136,7 @@ class BytePairs : public Segmenter {
   }
 
   ByteLevel how_;
-  Pattern words_{word_pattern};
+  TextPattern words_{word_pattern};
   std::array<TokenId, 256> byte_ids_{};
   std::unordered_map<std::uint64_t, Merge> merges_;
 };

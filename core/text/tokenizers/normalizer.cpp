@@ -115,7 +115,7 @@ Rewrite stripping(bool left, bool right) {
           }};
 }
 
-Rewrite replacing(const Pattern& pattern, const std::string& replacement) {
+Rewrite replacing(const TextPattern& pattern, const std::string& replacement) {
   return {"Replace", [=](const Normalized& from, Normalized& to) {
             std::size_t copied = 0;
             pattern.for_each_match(from.text, [&](Span match) {

@@ -18,7 +18,7 @@ struct Rewrite {
 Rewrite unicode_form(const std::string& name);
 Rewrite lowercasing();
 Rewrite stripping(bool left, bool right);
-Rewrite replacing(const Pattern& pattern, const std::string& replacement);
+Rewrite replacing(const TextPattern& pattern, const std::string& replacement);
 // SentencePiece's own table; see Charsmap.
 Rewrite precompiled(std::string_view charsmap);
 

@@ -8,7 +8,7 @@
 
 namespace outspan {
 
-Pattern::Pattern(const std::string& expression, bool literal) {
+TextPattern::TextPattern(const std::string& expression, bool literal) {
   int fault = 0;
   PCRE2_SIZE fault_at = 0;
   const std::uint32_t options = PCRE2_UTF | (literal ? PCRE2_LITERAL : PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C);
@@ -19,7 +19,7 @@ Pattern::Pattern(const std::string& expression, bool literal) {
   pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);  // where this fails, matching is only slower
 }
 
-void Pattern::for_each_match(std::string_view text, const std::function<void(Span)>& visit) const {
+void TextPattern::for_each_match(std::string_view text, const std::function<void(Span)>& visit) const {
   const std::unique_ptr<pcre2_match_data, void (*)(pcre2_match_data*)> match(pcre2_match_data_create(1, nullptr),
                                                                              pcre2_match_data_free);
   const PCRE2_SIZE* bounds = pcre2_get_ovector_pointer(match.get());

@@ -10,10 +10,10 @@
 namespace outspan {
 
 // A regular expression over Unicode text. Safe to share by threads.
-class Pattern {
+class TextPattern {
  public:
   // Throws std::invalid_argument if it does not compile.
-  explicit Pattern(const std::string& expression, bool literal = false);
+  explicit TextPattern(const std::string& expression, bool literal = false);
 
   // Calls visit(span) for each match that is not empty, in order. The text must be valid UTF-8.
   void for_each_match(std::string_view text, const std::function<void(Span)>& visit) const;

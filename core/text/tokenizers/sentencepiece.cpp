@@ -85,9 +85,10 @@ UnigramDraft deberta_file(const TokenizerSource& source) {
   if (!source.settings.contains("mask_token")) draft.parts.added.push_back({.text = "[MASK]", .special = true});
   const Rewrite strip_end = stripping(/*left=*/false, /*right=*/true);
   if (file.charsmap.empty()) {
-    draft.parts.normalizer.rewrites = {replacing(Pattern(R"(\s{2,}|[\n\r\t])"), " "), unicode_form("NFC"), strip_end};
+    draft.parts.normalizer.rewrites = {replacing(TextPattern(R"(\s{2,}|[\n\r\t])"), " "), unicode_form("NFC"),
+                                       strip_end};
   } else {
-    draft.parts.normalizer.rewrites = {precompiled(file.charsmap), strip_end, replacing(Pattern(" {2,}"), " ")};
+    draft.parts.normalizer.rewrites = {precompiled(file.charsmap), strip_end, replacing(TextPattern(" {2,}"), " ")};
   }
   return draft;
 }

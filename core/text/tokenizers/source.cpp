@@ -21,9 +21,9 @@ std::string from_base64(const std::string& text) {
   return bytes;
 }
 
-Pattern pattern_of(const Document& pattern) {
+TextPattern pattern_of(const Document& pattern) {
   const bool literal = pattern.contains("String");
-  return Pattern(pattern.at(literal ? "String" : "Regex").get<std::string>(), literal);
+  return TextPattern(pattern.at(literal ? "String" : "Regex").get<std::string>(), literal);
 }
 
 }  // namespace
