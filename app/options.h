@@ -23,6 +23,7 @@ void add_fields(CLI::App& command, Settings& settings, const Names& except = {})
     };
     CLI::Option* option = command.add_option_function<std::string>(flag, set, field.help);
     const Json value = field_to_json(member);
+    if (*field.unset != '\0') option->description(strf("{} (default: {})", field.help, field.unset));
     if (!value.is_null()) option->default_str(value.is_string() ? value.get<std::string>() : value.dump());
     if constexpr (NamedEnum<T>) {
       option->type_name(CLI::detail::join(names_of(member), "|"));

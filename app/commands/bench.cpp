@@ -1,8 +1,8 @@
 #include <iostream>
 
+#include "app/data_input.h"
 #include "app/options.h"
 #include "app/terminal.h"
-#include "core/data/read.h"
 #include "core/engine/speed.h"
 
 namespace outspan {
@@ -15,7 +15,7 @@ struct Options {
 };
 
 void bench(Options& options) {
-  options.job.data = read_datasets(options.data, terminal());
+  options.job.data = read_data(options.data);
   const Speed speed = measure_speed(options.job, terminal());
   clear_progress();
   if (options.json) {
@@ -46,6 +46,7 @@ void add_bench(CLI::App& program) {
       {"decoder", "max_length", "overlap", "candidates", "max_answer_tokens", "no_answer", "no_answer_threshold"});
   command.add_option("--device", job.device, "auto, cpu, cuda or cuda:N");
   command.add_flag("--json", options->json, "Print JSON");
+  add_data_options(command);
   command.callback([options] { bench(*options); });
 }
 

@@ -1,9 +1,10 @@
+#include "app/data_input.h"
 #include "app/options.h"
 #include "app/outputs.h"
+#include "app/rows_file.h"
 #include "app/terminal.h"
 #include "core/analysis/io/answer_file.h"
 #include "core/analysis/io/prediction_file.h"
-#include "core/data/read.h"
 #include "core/engine/torch_engine.h"
 #include "core/experiment/answering.h"
 
@@ -15,6 +16,7 @@ struct Options {
   std::vector<Path> data;
   Path output;
   Path candidates_file;
+  Path rows_file;
   PredictSettings settings;
   std::string device = "auto";
 };
@@ -24,7 +26,9 @@ void check_outputs(const Options& options, const std::vector<Dataset>& datasets)
   if (!options.candidates_file.empty() && datasets.size() > 1) {
     throw InputError("--candidates-file holds one dataset; name one data file.");
   }
-  check_output_files(options.data, {{"-o", options.output}, {"--candidates-file", options.candidates_file}});
+  check_output_files(
+      options.data,
+      {{"-o", options.output}, {"--candidates-file", options.candidates_file}, {"--rows-file", options.rows_file}});
   if (options.output.empty()) return;
   check_answer_file_name(options.output);
   AnswerSet ids;
@@ -33,12 +37,14 @@ void check_outputs(const Options& options, const std::vector<Dataset>& datasets)
 }
 
 void predict(const Options& options) {
-  if (options.output.empty() && options.candidates_file.empty()) {
+  if (options.output.empty() && options.candidates_file.empty() && options.rows_file.empty()) {
     throw InputError("There is nowhere to put the answers; add -o FILE.json or -o FILE.csv.");
   }
   const auto engine = make_engine(options.device, Untrained::refuse);
-  const std::vector<Dataset> datasets = read_datasets(options.data, terminal());
+  const std::vector<Dataset> datasets = read_data(options.data);
   check_outputs(options, datasets);
+  std::optional<RowsFile> rows;
+  if (!options.rows_file.empty()) rows.emplace(options.data, options.rows_file);
   AnswerSet answers;
   for (const Dataset& dataset : datasets) {
     const Predictions predictions = engine->predict(options.model, dataset, options.settings, terminal());
@@ -46,10 +52,11 @@ void predict(const Options& options) {
     if (!options.candidates_file.empty()) {
       save_predictions(options.candidates_file, dataset, predictions, answer_rules(options.settings, dataset));
     }
+    if (rows) rows->write(predictions);
     add_answers(answers, dataset, predictions);
   }
   if (!options.output.empty()) write_answer_set(options.output, answers);
-  terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), engine->device()));
+  terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), engine->device_for(options.settings)));
 }
 
 void add_predict(CLI::App& program) {
@@ -65,9 +72,15 @@ void add_predict(CLI::App& program) {
                   "Also write each question's best answers, with spans and probabilities")
       ->type_name("FILE")
       ->default_str("");
+  command
+      .add_option("--rows-file", options->rows_file,
+                  "Also write the input table's rows, with the columns predicted and confidence")
+      ->type_name("FILE.csv")
+      ->default_str("");
   add_fields(command, options->settings);
   command.add_option("--device", options->device, "auto, cpu, cuda or cuda:N");
   command.footer("Example: outspan predict --model models/first datasets/oodomain_test -o submission.csv");
+  add_data_options(command);
   command.callback([options] { predict(*options); });
 }
 

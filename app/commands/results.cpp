@@ -22,6 +22,8 @@ struct ResultsOptions {
 
 // What the entries of runs and imports have in common. What only a run has is null until it is set.
 Json entry_json(const ModelScores& row, const std::string& dataset) {
+  const auto set = std::ranges::find(row.split.sets, dataset, &QuestionSet::dataset);
+  const bool has_language = set != row.split.sets.end() && !set->language.empty();
   return {{"model", row.name},
           {"dataset", dataset},
           {"em", nullptr},
@@ -40,6 +42,7 @@ Json entry_json(const ModelScores& row, const std::string& dataset) {
           {"letter", row.letter},
           {"imported", row.is_import()},
           {"warnings", row.warnings_on(dataset)},
+          {"language", has_language ? Json(set->language) : Json()},
           {"max_answer_tokens", nullptr},
           {"no_answer", nullptr},
           {"no_answer_threshold", nullptr},

@@ -2,6 +2,7 @@
 
 #include "app/command.h"
 #include "app/commands/scoring.h"
+#include "app/data_input.h"
 #include "app/terminal.h"
 #include "core/text/offsets.h"
 
@@ -77,6 +78,7 @@ void add_score_command(CLI::App& program) {
   add_language_option(command, options->language);
   command.add_flag("--json", options->json, "Print JSON instead of a table");
   command.footer("Scores run from 0 to 100. A missing prediction scores 0, and the total pools the questions.");
+  add_data_options(command);
   command.callback([options] { run_score(*options); });
 }
 

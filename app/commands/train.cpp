@@ -1,9 +1,9 @@
 #include <iostream>
 
+#include "app/data_input.h"
 #include "app/options.h"
 #include "app/terminal.h"
 #include "core/base/interrupt.h"
-#include "core/data/read.h"
 #include "core/engine/torch_engine.h"
 #include "core/experiment/answering.h"
 #include "core/experiment/steps/events.h"
@@ -21,7 +21,7 @@ struct Options {
 
 void add_evaluations(TrainJob& job, const std::vector<Path>& paths, bool selects) {
   if (paths.empty()) return;
-  for (Dataset& dataset : read_datasets(paths, terminal())) {
+  for (Dataset& dataset : read_data(paths)) {
     std::string key = (selects ? "select-" : "") + dataset.name;
     std::ranges::replace(key, '/', '-');
     while (std::ranges::count(job.evaluations, key, &Evaluation::key) > 0) key += '+';
@@ -44,7 +44,7 @@ void print_outcome(const Path& folder, TrainOutcome outcome) {
 void train(Options& options) {
   TrainJob& job = options.job;
   const auto engine = make_engine(options.device);
-  job.data = read_datasets(options.data, terminal());
+  job.data = read_data(options.data);
   add_evaluations(job, options.evaluate, false);
   add_evaluations(job, options.select, true);
   job.predict.max_length = job.settings.max_length;
@@ -79,6 +79,7 @@ void add_train(CLI::App& program) {
       ->check(CLI::Range(1, 1'000'000'000).description(""));
   command.add_option("--device", options->device, "auto, cpu, cuda or cuda:N");
   command.footer("Example: outspan train --data train.json --eval val.json --epochs 2 -o models/first");
+  add_data_options(command);
   command.callback([options] { train(*options); });
 }
 

@@ -18,6 +18,7 @@ struct Field {
   const char* help;
   double least = 0;  // of a number
   double most = std::numeric_limits<double>::max();
+  const char* unset = "";  // what happens without a value, if the member has no default
 };
 
 template <class Settings, class Plain>
@@ -28,22 +29,22 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
   visit(Field{"method", "What to train for"}, s.method);
   visit(Field{"lr", "AdamW's learning rate", 0, 1e6}, s.lr);
   visit(Field{"epochs", "Passes over the data; may be a fraction", 1e-9, 1e6}, s.epochs);
-  visit(Field{"steps", "Number of updates, in place of epochs", 1, 1e9}, s.updates);
+  visit(Field{"steps", "Number of updates, in place of epochs", 1, 1e9, "as many as the epochs take"}, s.updates);
   visit(Field{"batch_size", "Windows in a batch", 1, 65536}, s.batch_size);
   visit(Field{"seed", "Decides order, dropout, masks and new weights", 0, 9e15}, s.seed);
   visit(Field{"order", "Shuffled, or a curriculum by passage length or word rarity"}, s.order);
-  visit(Field{"eval_every", "Updates between evaluations (default: a fifth of the run)", 1, 1e9}, s.eval_every);
+  visit(Field{"eval_every", "Updates between evaluations", 1, 1e9, "a fifth of the run"}, s.eval_every);
   visit(Field{"accumulate", "Batches in one update", 1, 65536}, s.accumulate);
   visit(Field{"warmup", "Share of the updates over which the rate rises", 0, 1}, s.warmup);
   visit(Field{"decay", "How the rate falls after the warm-up"}, s.decay);
   visit(Field{"weight_decay", "AdamW's weight decay", 0, 1}, s.weight_decay);
-  visit(Field{"clip", "Largest gradient norm (default: no clipping)", 1e-9}, s.clip);
-  visit(Field{"dropout", "Dropout everywhere (default: the model's own)", 0, 0.9}, s.dropout);
+  visit(Field{"clip", "Largest gradient norm", 1e-9, std::numeric_limits<double>::max(), "no clipping"}, s.clip);
+  visit(Field{"dropout", "Dropout everywhere", 0, 0.9, "the model's own"}, s.dropout);
   visit(Field{"max_length", "Tokens in a window", 16, 8192}, s.max_length);
   visit(Field{"overlap", "Passage tokens that neighbouring windows share", 0, 8192}, s.overlap);
   visit(Field{"mask_share", "Share of the tokens that masked LM masks", 1e-9, 1}, s.mask_share);
   visit(Field{"masking", "What a masked token becomes"}, s.masking);
-  visit(Field{"mlm_head", "Model that lends its masked-LM head to one that has none (default: a new head)"},
+  visit(Field{"mlm_head", "Model that lends its masked-LM head to one that has none", 0, 1e12, "a new head"},
         s.mlm_head);
   visit(Field{"long_passages", "Masked LM alone: slide windows over a passage, or keep only its first"},
         s.long_passages);
@@ -69,19 +70,20 @@ void for_each_field(MaybeConst<PredictSettings> auto& s, auto&& visit) {
 
 void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {
   visit(Field{"method", "How copies are made"}, s.method);
-  visit(Field{"copies", "Copies of each example (default: 2 for synonyms, else 1)", 1, 1000}, s.copies);
+  visit(Field{"copies", "Copies of each example", 1, 1000, "2 for synonyms, else 1"}, s.copies);
   visit(Field{"seed", "Decides every random choice", 0, 9e15}, s.seed);
   visit(Field{"passages", "Share of the passages that get copies", 1e-9, 1}, s.passages);
-  visit(Field{"replace", "Share of the words replaced (default: 0.15 for words, 0.2 for synonyms)", 0, 1}, s.replace);
+  visit(Field{"replace", "Share of the words replaced", 0, 1, "0.15 for words, 0.2 for synonyms"}, s.replace);
   visit(Field{"insert", "Words: synonyms inserted, as a share of the words", 0, 1}, s.insert);
   visit(Field{"delete", "Words: share of the words deleted", 0, 1}, s.remove);
   visit(Field{"swaps", "Words: pairs of words swapped in a passage", 0, 1e6}, s.swaps);
-  visit(Field{"swap_share", "Words: swaps as a share of the words, in place of a count", 0, 1}, s.swap_share);
+  visit(Field{"swap_share", "Words: swaps as a share of the words, in place of a count", 0, 1, "use the count"},
+        s.swap_share);
   visit(Field{"forward", "Back-translation: the model that translates out of English"}, s.forward);
   visit(Field{"backward", "Back-translation: the model that translates back"}, s.backward);
   visit(Field{"language", "Back-translation: the language that a T5 model is asked for"}, s.language);
   visit(Field{"beams", "Back-translation: width of the beam search", 1, 64}, s.beams);
-  visit(Field{"temperature", "Back-translation: sample at this temperature instead of searching", 1e-3, 10},
+  visit(Field{"temperature", "Back-translation: sample at this temperature instead of searching", 1e-3, 10, "search"},
         s.temperature);
   visit(Field{"max_tokens", "Back-translation: most tokens in a translated piece", 8, 512}, s.max_tokens);
 }

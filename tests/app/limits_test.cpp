@@ -35,7 +35,7 @@ class LimitsTest : public QObject {
   void controlCharactersNeverReachTheTerminal() {
     const std::string name = "a\x1B[2J\r\u009Bb";
     const Path named = folder.write(name + ".json", read_file(data));
-    const Path answers = folder.write("answers.json", R"({"mills0": "Zoë", "\u001b]0;x\u0007": "y"})");
+    const Path answers = folder.write("answers.json", Json{{"mills0", "Zoë"}, {"\x1B]0;x\a", "y"}}.dump());
     const Outcome table = run_outspan({"score", named, "--predictions", answers});
     VERIFY_CONTAINS(table.out, "a\\u001b[2J\\u000d\\u009bb");
     VERIFY_CONTAINS(table.err, "\\u001b]0;x\\u0007");
@@ -46,7 +46,7 @@ class LimitsTest : public QObject {
   void emptyAndHugeExperimentsAreNamedAsSuch() {
     const Path file = folder.write("study.json", "");
     VERIFY_CONTAINS(run_outspan({"run", file, "--workspace", folder / "w"}).err, "study.json is empty");
-    fs::resize_file(file, 4'400'000'000);
+    fs::resize_file(file, 4400000000);
     VERIFY_CONTAINS(run_outspan({"run", file, "--workspace", folder / "w"}).err, "larger than the limit of 10");
   }
 };

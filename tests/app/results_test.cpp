@@ -109,10 +109,10 @@ class ResultsTest : public QObject {
     export_with_card(workspace, ReportWriter(workspace).write(*snapshot), second, folder / "model");
     const std::string card = read_file(folder / "model/README.md");
     const std::int64_t update = read_choice(workspace.steps(), second.plan->trials.back().selector)->update;
-    for (const std::string& part : Names{
-             R"(# my \*tuned\* (seed 2))", "| Data | val/questions |", "| Share trained on | 100% |", "| seed | 2 |",
-             "| lr | 1e-09 or 0.01 |", strf("| Chosen | lr 0.01, update {} |", update), "Warning: Scored on its own",
-             strf("| val | questions | 6 | {:.2f} | {:.2f} |\n\n", *second.score.em, *second.score.f1)}) {
+    for (const std::string& part :
+         Names{R"(# my \*tuned\* (seed 2))", "| Data | val/questions |", "| Share trained on | 100% |", "| seed | 2 |",
+               "| lr | 1e-09 or 0.01 |", strf("| Chosen | lr 0.01, update {} |", update), "Warning: Scored on its own",
+               strf("| val | questions | 6 | {:.2f} | {:.2f} |\n\n", *second.score.em, *second.score.f1)}) {
       VERIFY_CONTAINS(card, part);
     }
   }
