@@ -58,9 +58,12 @@ if(OUTSPAN_TESTS)
   add_subdirectory(tests)
 endif()
 
-# The programs find their resources at ../share/outspan, in the build folder as after installation.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+# The programs find their resources and the manual in ../share, in the build folder as after installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/outspan)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/resources ${PROJECT_BINARY_DIR}/share/outspan SYMBOLIC)
+foreach(page README.md docs)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${page} ${PROJECT_BINARY_DIR}/share/doc/outspan/${page} SYMBOLIC)
+endforeach()
 install(DIRECTORY resources/ DESTINATION share/outspan PATTERN slurm-job.sh EXCLUDE)
 install(PROGRAMS resources/slurm-job.sh DESTINATION share/outspan)
 install(DIRECTORY docs DESTINATION share/doc/outspan)

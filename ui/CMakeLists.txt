@@ -19,7 +19,7 @@ outspan_ui_layer(ui/session ON ui/charts core/report)
 outspan_ui_layer(ui/comparison ON ui/session)
 
 # No view includes another.
-outspan_ui_layer(ui/results ON ui/session)
+outspan_ui_layer(ui/results ON ui/session ui/forms)
 outspan_ui_layer(ui/launch ON ui/session ui/forms)
 outspan_ui_layer(ui/queue ON ui/session)
 outspan_ui_layer(ui/curves ON ui/session)

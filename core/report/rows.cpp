@@ -103,11 +103,11 @@ void add_imported(ModelScores& row, const QuestionSet& set, const Judgements& ju
   }
   if (answers == set.questions) return;
   std::string text = strf("It answered only {} of the {} questions of {}.", answers, set.questions, set.dataset);
-  const bool lowered = given.questions < all.questions;
-  if (lowered && given.questions > 0) {
+  const bool thinned = given.questions < all.questions;
+  if (thinned && given.questions > 0) {
     text += strf(" The rest score 0; on those it answered, it has {:.2f} EM and {:.2f} F1.", given.em(), given.f1());
   }
-  row.warn({text, set.dataset, /*spoils=*/lowered});
+  row.warn({text, set.dataset, /*spoils=*/thinned});
 }
 
 }  // namespace

@@ -111,8 +111,8 @@ ScoreCell score_cell(const ScoreLine& line, const ScoreColumn& column) {
     case Kind::difference: {
       if (!line.difference) return {};
       const Interval& by = column.is_f1() ? line.difference->f1 : line.difference->em;
-      return {strf("{:+.2f}{}", by.difference, line.warning().empty() ? "" : "¶"),
-              strf("[{:+.1f}, {:+.1f}]", by.low, by.high), by.difference};
+      const char* mark = line.warning().empty() ? "" : "¶";
+      return {strf("{:+.2f}", by.difference), strf("[{:+.1f}, {:+.1f}]{}", by.low, by.high, mark), by.difference};
     }
     default: {
       const std::optional<SeedScores> scores = scores_in(row, column);

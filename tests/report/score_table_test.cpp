@@ -137,7 +137,7 @@ class ScoreTableTest : public QObject {
     VERIFY_CONTAINS(text, R"( & \multicolumn{2}{c}{a} & \multicolumn{2}{c}{b} & \multicolumn{2}{c}{Pooled} & )");
     VERIFY_CONTAINS(text, R"(\cmidrule(lr){2-3}\cmidrule(lr){4-5})");
     VERIFY_CONTAINS(text, R"( & \textbf{50.00} $\pm$ 10.00 & )");
-    VERIFY_CONTAINS(text, R"(+20.00\P{})");
+    VERIFY_CONTAINS(text, R"(\P{} & )");
     if (!has_pdflatex()) QSKIP("This needs pdflatex.");
     QCOMPARE(latex_faults(text), "");
   }

@@ -65,7 +65,7 @@ std::vector<Trace> pooled_traces(const StageCurves& stage, const CurveSplit& spl
   }
   std::vector<Trace> traces;
   traces.reserve(parts.size());
-  for (const auto& [replicate, datasets] : parts) traces.push_back(pooled(datasets));
+  for (const auto& [replicate, datasets] : parts) traces.push_back(pooled(datasets, field));
   return traces;
 }
 
@@ -75,7 +75,7 @@ Trace pooled_trace(const TrialCurves& trial, const CurveSplit& split, const Scor
   std::vector<Trace> parts;
   parts.reserve(datasets.size());
   for (const std::string& dataset : datasets) parts.push_back(score_trace(trial, split, dataset, field));
-  return pooled(parts);
+  return pooled(parts, field);
 }
 
 const Trace::Sample* peak_of(const Trace& trace) {

@@ -46,7 +46,6 @@ Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::
     const auto x = static_cast<double>(logged.score.update);
     if (!trace.samples.empty() && trace.samples.back().x >= x) continue;
     trace.samples.push_back({x, *value, {&logged}});
-    trace.weight = std::max(1.0, static_cast<double>(logged.score.questions));
   }
   return trace;
 }
@@ -73,22 +72,24 @@ Trace smoothed(Trace trace) {
   return trace;
 }
 
-Trace pooled(const std::vector<Trace>& parts) {
-  Trace whole{.weight = 0};
+Trace pooled(const std::vector<Trace>& parts, const ScoreField& field) {
+  Trace whole;
   for (const Trace& part : parts) {
     // Datasets that one trial scores share its selection.
     if (part.trial != whole.trial)
       whole.selected.insert(whole.selected.end(), part.selected.begin(), part.selected.end());
     if (!whole.trial) whole.trial = part.trial;
-    whole.weight += part.weight;
   }
   for (const double x : all_xs(parts)) {
     if (!std::ranges::all_of(parts, [x](const Trace& part) { return part.at(x) != nullptr; })) continue;
     Trace::Sample& sample = whole.samples.emplace_back(x);
     for (const Trace& part : parts) {
-      sample.value += part.at(x)->value * part.weight / whole.weight;
       sample.scores.insert(sample.scores.end(), part.at(x)->scores.begin(), part.at(x)->scores.end());
     }
+    std::vector<Evaluated> evaluations;
+    evaluations.reserve(sample.scores.size());
+    for (const LoggedScore* logged : sample.scores) evaluations.push_back(logged->score);
+    sample.value = field(pooled(evaluations)).value_or(0);
   }
   return whole;
 }

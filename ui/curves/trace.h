@@ -22,7 +22,6 @@ struct Trace {
   };
 
   const TrialCurves* trial = nullptr;  // the first, if it pools several
-  double weight = 1;                   // questions
   std::vector<Sample> samples;         // in order of x
   std::vector<Selected> selected;
 
@@ -43,7 +42,7 @@ Trace update_trace(const TrialCurves& trial, const UpdateField& value_of);
 Trace smoothed(Trace trace);
 
 // The score over all the parts' questions. A part that trained for fewer updates keeps its last value.
-Trace pooled(const std::vector<Trace>& parts);
+Trace pooled(const std::vector<Trace>& parts, const ScoreField& field);
 
 // The starting model's score, as a line to beat.
 FigureLine level_line(const StageCurves& stage, Extent x, double score);

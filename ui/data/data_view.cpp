@@ -12,6 +12,7 @@
 
 #include "core/analysis/scoring/language.h"
 #include "core/base/install.h"
+#include "core/data/read.h"
 #include "ui/common/controls.h"
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
@@ -21,6 +22,7 @@
 #include "ui/data/findings.h"
 #include "ui/data/mrqa_bar.h"
 #include "ui/data/roles.h"
+#include "ui/session/sample.h"
 
 namespace outspan {
 namespace {
@@ -78,6 +80,10 @@ DataView::DataView(Session& session, QWidget* parent)
   connect(table_, &QTableWidget::currentCellChanged, this, [this](int row) {
     if (row >= 0) findings_->browse(row);
   });
+  connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+    const auto chosen = table_->selectionModel()->selectedRows().size();
+    to_launch_->setText(chosen > 1 ? "Train on these " + QString::number(chosen) + "…" : "Train on it…");
+  });
   connect(findings_, &Findings::dataset_followed, this, [this](std::size_t row) { table_->choose(row); });
   connect(&session, &Session::data_changed, this, &DataView::survey);
   // Looking works on network drives, and for editors that save by replacing the file, where a watcher would not.
@@ -103,15 +109,17 @@ QLayout* DataView::make_toolbar() {
   close_->setToolTip("Take the chosen datasets off the list. Their files stay.");
   bar->addStretch();
   bar->addWidget(totals_);
-  bar->addWidget(to_launch_ = button("Train on it…", [this] { session_.show(View::launch); }));
+  bar->addWidget(to_launch_ = button("Train on it…", [this] { train_on_chosen(); }));
   return bar;
 }
 
 void DataView::open(const std::vector<Path>& paths) {
   Names warnings;
   try {
+    // The sample gives way to the user's own files.
+    const bool only_sample = is_sample(session_.workspace()) && session_.data() == with_paths({}, {resource("sample")});
     const Reporter reporter{.warn = [&](const std::string& warning) { warnings.push_back(warning); }};
-    session_.set_data(with_paths(session_.data(), paths, reporter));
+    session_.set_data(with_paths(only_sample ? DataGroups() : session_.data(), paths, reporter));
     passed_over_ = std::move(warnings);
   } catch (const InputError& error) {
     failure_->say(qs(error.what()));
@@ -141,7 +149,7 @@ void DataView::fetch_mrqa(const Path& folder, const std::vector<MrqaFile>& files
 void DataView::set_role(std::size_t dataset, const std::string& role) {
   const OpenedDataset& opened = survey_->datasets.at(dataset);
   if (role == opened.role) return;
-  attempt(this, [&] { session_.set_data(with_role(session_.data(), opened.file, opened.role, role)); });
+  attempt(this, [&] { session_.set_data(with_role(shown_data(), opened.file, opened.role, role)); });
 }
 
 void DataView::choose_columns() {
@@ -187,9 +195,27 @@ void DataView::set_language(const std::string& code) {
   session_.change(save, [session = &session_] { session->set_data(session->data()); });
 }
 
+bool DataView::shows_sample() const {
+  return session_.data().empty() && is_sample(session_.workspace());
+}
+
+DataGroups DataView::shown_data() const {
+  return shows_sample() ? with_paths({}, {resource("sample")}) : session_.data();
+}
+
+void DataView::train_on_chosen() {
+  Names datasets;
+  for (const QModelIndex& row : table_->selectionModel()->selectedRows()) {
+    const OpenedDataset& opened = survey_->datasets.at(row.row());
+    datasets.push_back(opened.role + "/" + dataset_name(opened.file));
+  }
+  if (shows_sample()) session_.set_data(shown_data());
+  session_.train_in_launch(datasets);
+}
+
 void DataView::close_chosen() {
   attempt(this, [this] {
-    DataGroups groups = session_.data();
+    DataGroups groups = shown_data();
     for (const QModelIndex& row : table_->selectionModel()->selectedRows()) {
       const OpenedDataset& opened = survey_->datasets.at(row.row());
       groups = with_role(std::move(groups), opened.file, opened.role, "");
@@ -199,12 +225,12 @@ void DataView::close_chosen() {
 }
 
 void DataView::survey() {
-  totals_->setText(session_.data().empty() ? "" : "Reading…");
+  totals_->setText(shown_data().empty() ? "" : "Reading…");
   // Its rows describe the data as it was until the reading ends.
   table_->setEnabled(false);
   for (QPushButton* action : {columns_, language_, close_}) action->setEnabled(false);
   reader_.run(
-      [groups = session_.data(), workspace = session_.workspace(), earlier = survey_] {
+      [groups = shown_data(), workspace = session_.workspace(), earlier = survey_] {
         return std::make_shared<const DataSurvey>(survey_data(groups, load_file_options(workspace), *earlier));
       },
       [this](std::shared_ptr<const DataSurvey> survey) { present(std::move(survey)); });
@@ -240,6 +266,7 @@ void DataView::present(std::shared_ptr<const DataSurvey> survey) {
     remarks << qs(dataset.title() + ": " + dataset.contents->checked.report.warnings.back());
     break;  // Problems has them all
   }
+  if (shows_sample()) remarks << "These are the sample's model-labelled files. Opening your own takes their place.";
   if (survey_->own_split) {
     remarks << "This split was made from the public MRQA files. It is not the course's own, so its scores do not "
                "compare with the papers'.";

@@ -44,6 +44,10 @@ class DataView : public QWidget {
   QPushButton* make_language_button();
   void set_language(const std::string& code);
   void close_chosen();
+  void train_on_chosen();
+  // In the sample's workspace its files are shown until others are opened.
+  bool shows_sample() const;
+  DataGroups shown_data() const;
   void survey();
   void present(std::shared_ptr<const DataSurvey> survey);
   void set_role(std::size_t dataset, const std::string& role);

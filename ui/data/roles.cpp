@@ -4,13 +4,11 @@
 #include <algorithm>
 
 #include "core/data/read.h"
+#include "core/experiment/file/roles.h"
 #include "ui/common/text.h"
 
 namespace outspan {
 namespace {
-
-// In the order of data_roles().
-const Names course_folders{"indomain_train", "indomain_val", "oodomain_train", "oodomain_val", "oodomain_test"};
 
 // From the words of its own name, or else of its folder's. Data is out of domain unless it says otherwise.
 std::string suggested_role(const Path& path) {
@@ -31,9 +29,9 @@ std::string suggested_role(const Path& path) {
 
 DataGroups course_groups(const Path& folder) {
   DataGroups groups;
-  for (std::size_t i = 0; i < course_folders.size(); ++i) {
-    for (const Path& candidate : {folder / course_folders[i], folder / "datasets" / course_folders[i]}) {
-      if (std::error_code unknown; fs::is_directory(candidate, unknown)) groups[data_roles()[i]] = {candidate};
+  for (const DataRole& role : all_roles()) {
+    for (const Path& candidate : {folder / role.course_folder, folder / "datasets" / role.course_folder}) {
+      if (std::error_code unknown; fs::is_directory(candidate, unknown)) groups[role.name] = {candidate};
     }
   }
   return groups;
@@ -47,9 +45,10 @@ bool is_open(const DataGroups& groups, const Path& file) {
 
 }  // namespace
 
-const Names& data_roles() {
-  static const Names roles{"id_train", "id_val", "ood_train", "ood_val", "ood_test"};
-  return roles;
+Names data_roles() {
+  Names names;
+  for (const DataRole& role : all_roles()) names.push_back(role.name);
+  return names;
 }
 
 DataGroups with_paths(DataGroups groups, const std::vector<Path>& paths, const Reporter& reporter) {

@@ -8,7 +8,7 @@
 namespace outspan {
 
 // id_train, id_val, ood_train, ood_val and ood_test.
-const Names& data_roles();
+Names data_roles();
 
 // Adds files and folders to those that are open, in the roles that their names suggest. A folder shaped like the
 // course's datasets/ takes the place of everything else. Throws InputError for a folder without data.

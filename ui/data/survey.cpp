@@ -78,8 +78,9 @@ DataSurvey survey_data(const DataGroups& groups, const FileOptions& options, con
       }
     }
   }
+  const Names roles = data_roles();
   std::ranges::stable_sort(survey.datasets, {},
-                           [](const OpenedDataset& d) { return std::ranges::find(data_roles(), d.role); });
+                           [&](const OpenedDataset& dataset) { return std::ranges::find(roles, dataset.role); });
   survey.own_split = std::ranges::any_of(survey.datasets, [](const OpenedDataset& dataset) {
     return is_mrqa_split(dataset.file.parent_path().parent_path());
   });

@@ -78,8 +78,9 @@ QComboBox* choice_editor(Draft& draft, const Place& place, const Names& choices,
 QWidget* setting_editor(Draft& draft, const Place& place, const Setting& setting, bool sweeps) {
   const QString fallback = typed(setting.fallback);
   if (setting.key == "mlm_head") return model_editor(draft, place, {}, fallback);
-  if (setting.text) return text_editor(draft, place, fallback);
-  if (setting.choices.empty()) return value_editor(draft, place, fallback);
+  const QString placeholder = fallback.isEmpty() ? setting.unset : fallback;
+  if (setting.text) return text_editor(draft, place, placeholder);
+  if (setting.choices.empty()) return value_editor(draft, place, placeholder);
   return choice_editor(draft, place, setting.choices, fallback, sweeps ? Typing::list : Typing::none);
 }
 

@@ -17,6 +17,7 @@ std::vector<Setting> table_of() {
   for_each_field(defaults, [&table]<class Member>(const Field& field, const Member& member) {
     Setting& setting = table.emplace_back(field.key, field.help, field_to_json(member));
     if constexpr (NamedEnum<Member>) setting.choices = names_of(member);
+    setting.unset = field.unset;
     setting.text = std::is_same_v<Member, std::string>;
   });
   return table;

@@ -15,6 +15,7 @@ struct Setting {
   Json fallback;  // the default; null if it has none or depends on other settings
   Names choices;
   bool text = false;
+  QString unset;  // in words, what happens without a value and a fallback
 
   // "Batch size".
   QString label() const;

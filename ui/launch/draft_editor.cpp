@@ -127,7 +127,7 @@ void DraftEditor::fill_page() {
   if (short_) {
     fill_short_page(*form_, session_);
   } else if (row >= first_model_row) {
-    fill_model_page(*form_, models / (row - first_model_row));
+    fill_model_page(*form_, models / (row - first_model_row), session_);
   } else if (row == data_row) {
     fill_data_page(*form_, session_);
   } else if (row == text_row) {

@@ -4,12 +4,16 @@
 
 #include "core/data/read.h"
 #include "core/experiment/file/experiment.h"
+#include "core/experiment/file/roles.h"
 
 namespace outspan {
 namespace {
 
 const Place groups("/data");
 const Place models("/models");
+const Place hold_out("/hold_out");
+const Place starter_uses("/models/1/stages/0/data");
+constexpr double held_out_share = 0.25;
 
 bool has(const Names& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
@@ -29,11 +33,36 @@ std::string evaluation_group(const Names& present) {
   return prefer(present, {"ood_val", "id_val", "ood_test"});
 }
 
-Json starter_groups(const DataGroups& opened) {
-  Json data = Json::object();
-  for (const auto& [role, paths] : opened) data[role] = Names(paths.begin(), paths.end());
-  if (!data.empty()) return data;
-  return {{"ood_train", Names{"outspan:sample/oodomain_train"}}, {"ood_val", Names{"outspan:sample/oodomain_val"}}};
+Names keys_of(const Json& object) {
+  Names keys;
+  for (const auto& [key, value] : object.items()) keys.push_back(key);
+  return keys;
+}
+
+struct StarterData {
+  Json groups = Json::object();
+  Json hold_out;  // null if there are files of their own to evaluate on
+};
+
+// Files that would be both trained and scored on are split by passage.
+StarterData starter_data(const DataGroups& opened) {
+  if (opened.empty()) {
+    return {{{"ood_train", Names{"outspan:sample/oodomain_train"}}, {"ood_val", Names{"outspan:sample/oodomain_val"}}}};
+  }
+  StarterData data;
+  for (const auto& [role, paths] : opened) data.groups[role] = Names(paths.begin(), paths.end());
+  const Json trained = data.groups[training_group(keys_of(data.groups))];
+  if (!opened.contains("ood_train") && !opened.contains("id_train")) data.groups["ood_train"] = trained;
+  if (!opened.contains("ood_val") && !opened.contains("id_val")) data.groups["ood_val"] = trained;
+  const std::string evaluated = evaluation_group(keys_of(data.groups));
+  if (data.groups[evaluated] == trained) data.hold_out[evaluated] = held_out_share;
+  return data;
+}
+
+// A recipe's group that nothing opened has filled, and that it finds no files for.
+bool is_missing(const Json& paths) {
+  const Json first = paths.is_array() && !paths.empty() ? paths.front() : paths;
+  return first.is_string() ? is_absent_course_folder(first.get<std::string>()) : paths.empty();
 }
 
 // What cannot be listed is left out here, and reported by the planner.
@@ -58,17 +87,18 @@ Names datasets_of_group(const Draft& draft, const std::string& group) {
 }  // namespace
 
 Json starter_experiment(const DataGroups& opened) {
-  const Json data = starter_groups(opened);
-  Names present;
-  for (const auto& [group, paths] : data.items()) present.push_back(group);
+  const StarterData data = starter_data(opened);
+  const Names present = keys_of(data.groups);
   const Json stage{{"data", Names{training_group(present)}}, {"lr", 3e-5}, {"epochs", 2}, {"seed", 42}};
-  return {{"version", 1},
-          {"name", "fine-tune"},
-          {"data", data},
-          {"evaluate", Names{evaluation_group(present)}},
-          {"models",
-           {{{"name", "baseline"}, {"from", "distilbert/distilbert-base-cased-distilled-squad"}},
-            {{"name", "fine-tuned"}, {"from", "baseline"}, {"stages", Json::array({stage})}}}}};
+  Json starter{{"version", 1},
+               {"name", "fine-tune"},
+               {"data", data.groups},
+               {"evaluate", Names{evaluation_group(present)}},
+               {"models",
+                {{{"name", "baseline"}, {"from", "distilbert/distilbert-base-cased-distilled-squad"}},
+                 {{"name", "fine-tuned"}, {"from", "baseline"}, {"stages", Json::array({stage})}}}}};
+  if (!data.hold_out.is_null()) starter["hold_out"] = data.hold_out;
+  return starter;
 }
 
 bool fits_short_form(const Draft& draft) {
@@ -76,23 +106,40 @@ bool fits_short_form(const Draft& draft) {
     return std::ranges::all_of(draft.keys_at(place), [&keys](const std::string& key) { return has(keys, key); });
   };
   const Place stage = models / 1 / "stages" / 0;
-  return only(Place(), {"version", "name", "description", "data", "datasets", "evaluate", "models"}) &&
+  return only(Place(), {"version", "name", "description", "data", "datasets", "hold_out", "evaluate", "models"}) &&
          draft.items_at(models).size() == 2 && only(models / 0, {"name", "from"}) &&
          only(models / 1, {"name", "from", "stages"}) &&
          draft.at(models / 1 / "from") == draft.at(models / 0 / "name") &&
          draft.items_at(models / 1 / "stages").size() == 1 && only(stage, {"data", "lr", "epochs", "seed"}) &&
-         draft.items_at(stage / "data").size() == 1 && only(stage / "data" / 0, {"use"});
+         std::ranges::all_of(draft.items_at(stage / "data"), [&](const Place& use) { return only(use, {"use"}); });
 }
 
 void renew_starter_data(Draft& draft, const DataGroups& opened) {
-  draft.reshape(groups, starter_groups(opened));
+  const StarterData data = starter_data(opened);
+  if (data.groups == draft.at(groups)) return;
+  draft.reshape(groups, data.groups);
+  draft.set(hold_out, data.hold_out);
   const Names present = draft.keys_at(groups);
-  const Place use = models / 1 / "stages" / 0 / "data" / 0 / "use";
-  if (!has(data_choices(draft), draft.text_at(use))) draft.set(use, training_group(present));
+  const Names choices = data_choices(draft);
+  Json uses = Json::array();
+  for (const Place& entry : draft.items_at(starter_uses)) {
+    if (has(choices, draft.text_at(entry / "use"))) uses.push_back(draft.at(entry));
+  }
+  draft.set(starter_uses, uses.empty() ? new_stage(draft, /*pretraining=*/false)["data"] : uses);
   // The group that stood in while no validation data was open gives way too.
   Names evaluate = draft.texts_at(Place("/evaluate"));
   std::erase_if(evaluate, [&](const std::string& group) { return !has(present, group) || group.ends_with("_train"); });
   draft.reshape(Place("/evaluate"), evaluate.empty() ? Names{evaluation_group(present)} : evaluate);
+}
+
+void train_starter_on(Draft& draft, Names datasets) {
+  // Of a file that is split, the rest is trained on and never the part held out.
+  for (std::string& dataset : datasets) {
+    const std::size_t slash = dataset.find('/');
+    if (draft.at(hold_out / dataset.substr(0, slash)).is_null()) continue;
+    dataset.replace(0, slash, training_group(draft.keys_at(groups)));
+  }
+  draft.reshape(starter_uses, data_uses(draft, datasets));
 }
 
 Json with_opened_data(Json document, const DataGroups& opened, bool shipped_too) {
@@ -102,7 +149,18 @@ Json with_opened_data(Json document, const DataGroups& opened, bool shipped_too)
     const Json first = old.is_array() && !old.empty() ? old.front() : old;
     const bool shipped = first.is_string() && first.get<std::string>().starts_with("outspan:");
     if (shipped_too || !shipped) document[groups / role] = Names(paths.begin(), paths.end());
+    if (document.contains(hold_out / role)) document[hold_out].erase(role);
   }
+  for (const DataRole& role : all_roles()) {
+    const Place group = groups / role.name;
+    if (!document.contains(group) || opened.contains(role.name)) continue;
+    if (!is_missing(document[group]) && !document.contains(hold_out / role.name)) continue;
+    const auto trained = opened.find(role.name.substr(0, role.name.find('_')) + "_train");
+    const bool splits = role.name.ends_with("_val") && trained != opened.end();
+    document[group] = splits ? Names(trained->second.begin(), trained->second.end()) : Names();
+    if (splits) document[hold_out / role.name] = held_out_share;
+  }
+  if (document.contains(hold_out) && document[hold_out].empty()) document.erase("hold_out");
   return document;
 }
 
@@ -113,6 +171,20 @@ Names data_choices(const Draft& draft) {
     for (const std::string& dataset : datasets_of_group(draft, group)) choices.push_back(group + "/" + dataset);
   }
   return choices;
+}
+
+Json data_uses(const Draft& draft, const Names& datasets) {
+  Json uses = Json::array();
+  for (const std::string& group : draft.keys_at(groups)) {
+    const Names all = datasets_of_group(draft, group);
+    Names chosen;
+    for (const std::string& dataset : all) {
+      if (has(datasets, group + "/" + dataset)) chosen.push_back(group + "/" + dataset);
+    }
+    if (!chosen.empty() && chosen.size() == all.size()) chosen = {group};
+    for (const std::string& use : chosen) uses.push_back({{"use", use}});
+  }
+  return uses;
 }
 
 Names datasets_in(const Draft& draft, const Place& stage) {

@@ -16,11 +16,18 @@ bool fits_short_form(const Draft& draft);
 // Gives the starter other data, and keeps the choices that still make sense.
 void renew_starter_data(Draft& draft, const DataGroups& opened);
 
+// Each is "group/dataset".
+void train_starter_on(Draft& draft, Names datasets);
+
 // Points each of the document's groups at the opened data of that role. `shipped_too` replaces the sample as well.
+// Without validation data, a part of the training data is held out to evaluate on.
 Json with_opened_data(Json document, const DataGroups& opened, bool shipped_too);
 
 // Each group, followed by "group/dataset" for each of its datasets.
 Names data_choices(const Draft& draft);
+
+// A stage's `data` for these "group/dataset" names. A group that is there whole goes by its own name.
+Json data_uses(const Draft& draft, const Names& datasets);
 
 // The datasets that a stage trains on.
 Names datasets_in(const Draft& draft, const Place& stage);

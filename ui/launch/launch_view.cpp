@@ -17,22 +17,13 @@
 #include "ui/launch/draft_editor.h"
 #include "ui/launch/edits.h"
 #include "ui/launch/opened_options.h"
+#include "ui/launch/recipe_dialog.h"
 #include "ui/launch/start_panel.h"
 
 namespace outspan {
 namespace {
 
 constexpr auto file_filter = "Experiments (*.json)";
-
-// Recipes whose names begin alike share a submenu.
-void add_recipes(QMenu& menu, LaunchView& view) {
-  std::map<std::string, Names> families;
-  for (const std::string& name : recipe_names()) families[name.substr(0, name.find('-'))].push_back(name);
-  for (const auto& [family, names] : families) {
-    QMenu* parent = names.size() > 2 ? menu.addMenu(qs(family)) : &menu;
-    for (const std::string& name : names) parent->addAction(qs(name), &view, [&view, name] { view.open_recipe(name); });
-  }
-}
 
 void write_draft(const Draft& draft, const Path& file) {
   write_json(file, with_absolute_paths(draft.for_saving(), fs::current_path()));
@@ -83,27 +74,49 @@ LaunchView::LaunchView(Session& session, QWidget* parent)
   connect(&session, &Session::results_changed, this, [this] {
     if (isVisible()) check();
   });
-  adopt({starter_experiment(session.data())}, Origin::starter);
+  connect(&session, &Session::training_requested, this, &LaunchView::train_on);
+  start_afresh();
+  kept_ = draft_.document();
+  restore_draft();
+}
+
+LaunchView::~LaunchView() {
+  keep_draft();
+}
+
+void LaunchView::start_afresh() {
+  adopt({starter_experiment(session_.data())}, Origin::starter);
+}
+
+void LaunchView::restore_draft() {
+  Json stored = Json::parse(session_.workspace().setting("draft"), nullptr, /*allow_exceptions=*/false);
+  if (!stored.is_object()) return;
+  adopt({stored["document"]}, Origin::other);
+  origin_ = stored.value("origin", Origin::other);
+  kept_ = draft_.document();
+  // Data may have been opened before this view was made.
+  if (origin_ == Origin::starter && fits_short_form(draft_)) follow_data();
+}
+
+void LaunchView::keep_draft() {
+  if (kept_ == draft_.document()) return;
+  kept_ = draft_.document();
+  const Json stored{{"document", kept_}, {"origin", origin_}};
+  const std::string text = stored.dump(-1, ' ', false, Json::error_handler_t::replace);
+  session_.change([workspace = session_.workspace(), text] { workspace.set_setting("draft", text); });
+}
+
+void LaunchView::train_on(const Names& datasets) {
+  if (origin_ != Origin::starter || !fits_short_form(draft_)) start_afresh();
+  train_starter_on(draft_, datasets);
+  editor_->use_short_form(true);
 }
 
 QLayout* LaunchView::make_toolbar() {
-  const auto menu_button = [this](const QString& caption, const std::function<void(QMenu&)>& fill) {
-    auto* made = new QPushButton(caption);
-    auto* menu = new QMenu(made);
-    made->setMenu(menu);
-    connect(menu, &QMenu::aboutToShow, this, [menu, fill] {
-      qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
-      menu->clear();
-      fill(*menu);
-    });
-    return made;
-  };
   auto* bar = new QHBoxLayout;
-  bar->addWidget(menu_button("Recipe", [this](QMenu& menu) {
-    menu.addAction("Fine-tune one model", this,
-                   [this] { adopt({starter_experiment(session_.data())}, Origin::starter); });
-    menu.addSeparator();
-    add_recipes(menu, *this);
+  bar->addWidget(button("Fine-tune a model", [this] { start_afresh(); }));
+  bar->addWidget(button("Recipes…", [this] {
+    (new RecipeDialog(session_, [this](const std::string& name) { open_recipe(name); }, this))->open();
   }));
   bar->addWidget(menu_button("Clone a run", [this](QMenu& menu) { fill_clone_menu(menu); }));
   bar->addWidget(button("Open…", [this] { choose_file(); }));
@@ -235,6 +248,7 @@ void LaunchView::check() {
 }
 
 void LaunchView::accept(const Preview& preview) {
+  keep_draft();
   problem_place_ = preview.problem_place;
   panel_->show_preview(preview);
   editor_->set_problem(preview.problem_place, qs(preview.problem));

@@ -23,6 +23,7 @@ class LaunchView : public QWidget {
 
  public:
   explicit LaunchView(Session& session, QWidget* parent = nullptr);
+  ~LaunchView() override;
 
   void open(const Path& file);
   void open_recipe(const std::string& name);
@@ -44,6 +45,11 @@ class LaunchView : public QWidget {
   QLayout* make_toolbar();
   void fill_clone_menu(QMenu& menu);
   void adopt(const ExperimentFile& experiment, Origin origin);
+  void start_afresh();
+  void train_on(const Names& datasets);
+  // The workspace keeps the draft, so that closing loses nothing.
+  void keep_draft();
+  void restore_draft();
   void clone(RunId run);
   void use_rate(const RateRequest& request);
   void apply_rates();
@@ -63,6 +69,7 @@ class LaunchView : public QWidget {
   std::vector<RateRequest> waiting_rates_;
   Path saved_file_;
   Json saved_document_;
+  Json kept_;
 
   std::string problem_place_;
   bool start_when_checked_ = false;

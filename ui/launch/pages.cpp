@@ -12,8 +12,10 @@
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/forms/editors.h"
-#include "ui/forms/model_editor.h"
+#include "ui/launch/dataset_ticks.h"
 #include "ui/launch/edits.h"
+#include "ui/launch/opened_options.h"
+#include "ui/launch/start_editor.h"
 
 namespace outspan {
 namespace {
@@ -24,6 +26,11 @@ void add_evaluate_row(Form& form) {
   const Place place("/evaluate");
   form.add_row("Evaluate on", names_editor(form.draft, place, form.draft.keys_at(groups)), place,
                "The groups of data that results are reported on");
+  for (const std::string& group : form.draft.keys_at(Place("/hold_out"))) {
+    const Place share = Place("/hold_out") / group;
+    form.add_row("Share held out", value_editor(form.draft, share, "none"), share);
+    form.add_text(qs(group) + " is this share of each file's passages. The rest is trained on.");
+  }
 }
 
 void add_group_card(Form& form, const std::string& name) {
@@ -56,9 +63,8 @@ void fill_short_page(Form& form, Session& session) {
   const Place stage("/models/1/stages/0");
   form.add_card("Fine-tune a model", Place());
   form.add_text("You get two models to compare: this one as it is, and a fine-tuned copy.");
-  form.add_row("Model", model_editor(draft, from, {}), from, "A Hub name, or a folder that Transformers saved");
-  form.add_row("Train on", choice_editor(draft, stage / "data" / 0 / "use", data_choices(draft), ""), stage / "data",
-               "A group of the opened data, or one dataset of it");
+  add_start_rows(form, "Model", from, {}, session);
+  form.add_row("Train on", dataset_ticks(draft, stage), stage / "data");
   add_evaluate_row(form);
   for (const char* key : {"lr", "epochs", "seed"}) form.add_setting(stage, find_setting(train_settings(), key));
   form.add_text("Several values, such as 1e-5, 3e-5, make a sweep.");
@@ -74,6 +80,8 @@ void fill_experiment_page(Form& form) {
   form.add_row("Name", text_editor(draft, Place("/name"), "experiment"), Place("/name"));
   auto* description = new QPlainTextEdit(qs(draft.text_at(Place("/description"))));
   description->setTabChangesFocus(true);
+  // If it could grow, every row would, and the fields would slide down from their labels.
+  description->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   description->setFixedHeight(5 * form.fontMetrics().lineSpacing() + 10);
   QObject::connect(description, &QPlainTextEdit::textChanged, &draft, [&draft, description] {
     draft.set(Place("/description"), description->toPlainText().toStdString());
@@ -89,7 +97,7 @@ void fill_data_page(Form& form, Session& session) {
   Draft& draft = form.draft;
   QPushButton* use_opened = button("Use the opened data", [&draft, &session] {
     Json document = with_opened_data(draft.document(), session.data(), /*shipped_too=*/true);
-    draft.replace(std::move(document));
+    draft.replace(with_opened_options(std::move(document), session));
   });
   use_opened->setEnabled(!session.data().empty());
   form.add_card("Data", groups, {use_opened});
@@ -104,13 +112,14 @@ void fill_data_page(Form& form, Session& session) {
     const auto opened = session.data().find(group);
     draft.reshape(groups / group,
                   opened == session.data().end() ? Names() : Names(opened->second.begin(), opened->second.end()));
+    draft.set(Place("/datasets"), with_opened_options(draft.document(), session).value("datasets", Json()));
   };
   QObject::connect(name, &QLineEdit::returnPressed, &draft, add_group);
   form.add_wide(in_a_row({name, button("Add group", add_group)}));
   for (const std::string& group : draft.keys_at(groups)) add_group_card(form, group);
 }
 
-void fill_model_page(Form& form, const Place& model) {
+void fill_model_page(Form& form, const Place& model, Session& session) {
   Draft& draft = form.draft;
   const Place ensemble = model / "ensemble";
   const bool combines = !draft.at(ensemble).is_null();
@@ -131,8 +140,7 @@ void fill_model_page(Form& form, const Place& model) {
     form.add_setting(ensemble, {"by", "A majority vote, summed span probabilities, or averaged weights", "vote",
                                 names_of(Combine{})});
   } else {
-    form.add_row("Starts from", model_editor(draft, model / "from", earlier_models(draft, model)), model / "from",
-                 "An earlier model, a Hub name or a folder");
+    add_start_rows(form, "Starts from", model / "from", earlier_models(draft, model), session);
   }
   form.add_setting(
       model, {"decoder", find_setting(predict_settings(), "decoder").help, "the experiment's", names_of(Decoder{})});

@@ -13,7 +13,7 @@ void fill_short_page(Form& form, Session& session);
 
 void fill_experiment_page(Form& form);
 void fill_data_page(Form& form, Session& session);
-void fill_model_page(Form& form, const Place& model);
+void fill_model_page(Form& form, const Place& model, Session& session);
 void fill_text_page(Form& form);
 
 // The cards of one of a model's stages.

@@ -85,7 +85,7 @@ void add_selection_rows(Form& form, const Place& stage) {
   form.add_setting(
       stage,
       {"select",
-       "What chooses the settings and the stopping step: a part carved from the training data, "
+       "What chooses the settings and the stopping point: a part carved from the training data, "
        "validation groups, the reported data (which flatters the result), or nothing. Automatic is carved in a sweep "
        "or a per-dataset stage",
        "automatic", names_of(Selection{})});
@@ -156,7 +156,7 @@ void add_stage_cards(Form& form, const Place& stage) {
   form.add_setting(stage,
                    {"carve", "The share of each training dataset that is set aside to select on", Stage().carve});
   form.add_row("Select on", names_editor(draft, stage / "select_on", draft.keys_at(Place("/data")), {}),
-               stage / "select_on", "The validation groups that choose the settings and the stopping step");
+               stage / "select_on", "The validation groups that choose the settings and the stopping point");
   form.add_row("Watch",
                names_editor(draft, stage / "watch", draft.keys_at(Place("/data")), draft.texts_at(Place("/evaluate"))),
                stage / "watch", "The groups that get curves during training");

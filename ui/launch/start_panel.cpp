@@ -18,20 +18,6 @@
 #include "ui/launch/device_line.h"
 
 namespace outspan {
-namespace {
-
-QString estimate_text(const Preview& preview, bool cluster) {
-  if (std::ranges::all_of(preview.steps, &Preview::Step::done))
-    return "Every step is done already, so this takes no time.";
-  const std::string basis = preview.guessed || preview.device.empty()
-                                ? "a guess for this CPU until the model has run here"
-                                : "at the speed last measured here: " + preview.device;
-  return qs(strf("Time: about {}{} ({}).\nDisk: about {}, and {} more while it trains.",
-                 duration_text(preview.seconds()), cluster ? " on this machine" : "", basis,
-                 size_text(preview.kept_bytes), size_text(preview.passing_bytes)));
-}
-
-}  // namespace
 
 StartPanel::StartPanel(QWidget* parent)
     : QWidget(parent),
@@ -171,7 +157,7 @@ void StartPanel::show_state() {
   notice_->say(valid ? qs_list(preview_.warnings).join('\n') : qs(preview_.problem),
                valid ? Notice::Tone::warning : Notice::Tone::error);
   to_problem_->setVisible(!valid);
-  estimate_->setText(preview_.steps.empty() ? "" : estimate_text(preview_, cluster));
+  estimate_->setText(preview_.steps.empty() ? "" : qs(preview_.estimate(cluster)));
   for (QPushButton* action : {start_, copy_}) action->setEnabled(valid && !bad_time);
 }
 

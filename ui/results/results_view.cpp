@@ -10,10 +10,12 @@
 #include <ranges>
 
 #include "core/report/model_card.h"
+#include "core/report/own_weights.h"
 #include "core/store/runs/damage_report.h"
 #include "core/text/unicode.h"
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
+#include "ui/results/answer_menu.h"
 #include "ui/results/ensemble_card.h"
 #include "ui/results/model_card_pane.h"
 #include "ui/results/results_table.h"
@@ -59,8 +61,10 @@ ResultsView::ResultsView(Session& session, QWidget* parent)
       pages_(new QStackedLayout),
       compare_(new QAction("Compare", this)),
       use_as_reference_(new QAction("Use as reference", this)),
+      answer_(new QAction("Answer questions…", this)),
       export_model_(new QAction("Export model", this)),
       export_table_(new QAction("Export table…", this)),
+      answers_(new AnswerMenu(session, this)),
       exporting_(this) {
   empty_->add_button("Launch an experiment", [this] { session_.show(View::launch); });
   empty_->add_button("See the queue", [this] { session_.show(View::queue); });
@@ -117,11 +121,17 @@ QLayout* ResultsView::make_actions() {
   auto* models = new QMenu(this);
   connect(models, &QMenu::aboutToShow, this, [this, models] { list_models_to_export(*models); });
   export_model_->setMenu(models);
+  auto* questions = new QMenu(this);
+  questions->setObjectName("questions_to_answer");
+  connect(questions, &QMenu::aboutToShow, this, [this, questions] {
+    attempt(this, [&] { answers_->fill(*questions, model_->scores(table_->chosen_rows().front())); });
+  });
+  answer_->setMenu(questions);
 
   const RunActions& can = *actions_;
   auto* bar = new QHBoxLayout;
   for (const auto& [caption, group] :
-       {std::pair("Model", QList{compare_, use_as_reference_, export_model_}),
+       {std::pair("Model", QList{compare_, use_as_reference_, answer_, export_model_}),
         std::pair("Its run", QList{can.curves, can.clone, can.rename, can.archive, can.remove})}) {
     bar->addWidget(muted_label(caption));
     for (QAction* action : group) {
@@ -226,6 +236,7 @@ void ResultsView::follow_selection() {
   compare_->setEnabled(!rows.empty());
   use_as_reference_->setEnabled(one != nullptr);
   use_as_reference_->setChecked(one && reference_ == one->id);
+  answer_->setEnabled(one && !one->seeds.empty());
   export_model_->setEnabled(one && !one->seeds.empty() && !one->is_ensemble());
   // Beside any other model, the report is of its run's first ensemble.
   const ModelScores* reported = one;
@@ -254,25 +265,19 @@ void ResultsView::compare_chosen() {
   session_.show_in_compare(request);
 }
 
-// A row stands for several models if it has seeds, or weights of its own for each dataset.
 void ResultsView::list_models_to_export(QMenu& menu) {
   menu.clear();
-  for (const std::vector<Result>& seed : model_->scores(table_->chosen_rows().front()).seeds) {
-    const bool one_model =
-        std::ranges::all_of(seed, [&](const Result& result) { return result.training == seed.front().training; });
-    for (const Result& result : seed | std::views::take(one_model ? 1 : seed.size())) {
-      const QString name = qs(model_->report()->names.label(result.run, *result.planned) +
-                              (one_model ? "" : " for " + result.data->dataset));
-      const auto copy = [this, result](const Path& folder) {
-        session_.notify("Copying the model…");
-        session_.change([workspace = session_.workspace(), report = session_.report(), result,
-                         folder] { export_with_card(workspace, *report, result, folder); },
-                        [&session = session_, folder] { session.notify(qs("Saved the model in " + folder.string())); });
-      };
-      menu.addAction(plain_caption(name) + "…", this, [this, name, copy] {
-        ask_file_to_save(this, "Name a new folder for the model", QString(name).replace('/', '-'), {}, copy);
-      });
-    }
+  for (const OwnWeights& weights : own_weights(*model_->report(), model_->scores(table_->chosen_rows().front()))) {
+    const QString name = qs(weights.name);
+    const auto copy = [this, result = weights.result](const Path& folder) {
+      session_.notify("Copying the model…");
+      session_.change([workspace = session_.workspace(), report = session_.report(), result,
+                       folder] { export_with_card(workspace, *report, result, folder); },
+                      [&session = session_, folder] { session.notify(qs("Saved the model in " + folder.string())); });
+    };
+    menu.addAction(plain_caption(name) + "…", this, [this, name, copy] {
+      ask_file_to_save(this, "Name a new folder for the model", QString(name).replace('/', '-'), {}, copy);
+    });
   }
 }
 

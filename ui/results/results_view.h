@@ -12,6 +12,7 @@ class QStackedLayout;
 
 namespace outspan {
 
+class AnswerMenu;
 class EmptyState;
 class EnsembleCard;
 class ModelCardPane;
@@ -53,8 +54,10 @@ class ResultsView : public QWidget {
   QStackedLayout* pages_;
   QAction* compare_;
   QAction* use_as_reference_;
+  QAction* answer_;
   QAction* export_model_;
   QAction* export_table_;
+  AnswerMenu* answers_;
   std::string reference_;  // a ModelScores::id; empty while each run has its own
   Background exporting_;
 };

@@ -1,4 +1,5 @@
 #include "ui/session/file_options.h"
+#include "core/data/read.h"
 
 namespace outspan {
 namespace {
@@ -27,6 +28,20 @@ void save_file_options(const Workspace& workspace, const Path& file, const Datas
       stored[whole.substr(whole.starts_with(inside) ? inside.size() : 0)] = its_options;
   }
   workspace.set_setting(setting, stored.dump());
+}
+
+Json options_by_dataset(const Workspace& workspace, const Json& groups) {
+  Json datasets = Json::object();
+  for (const auto& [file, options] : load_file_options(workspace)) {
+    const auto leads_to_it = [&](const Json& path) {
+      return path == file.string() || (path == file.parent_path().string() && fs::exists(file));
+    };
+    for (const auto& [group, paths] : groups.items()) {
+      // One path alone iterates as a list of itself.
+      if (std::any_of(paths.begin(), paths.end(), leads_to_it)) datasets[group + "/" + dataset_name(file)] = options;
+    }
+  }
+  return datasets;
 }
 
 DatasetOptions options_of(const FileOptions& all, const Path& file) {

@@ -21,8 +21,10 @@
 #include "ui/shell/doctor_dialog.h"
 #include "ui/shell/fallback_offer.h"
 #include "ui/shell/job_status.h"
+#include "ui/shell/manual.h"
 #include "ui/shell/preferences.h"
 #include "ui/shell/views.h"
+#include "ui/shell/welcome.h"
 
 namespace outspan {
 
@@ -93,7 +95,15 @@ void MainWindow::change_workspace(const std::function<Workspace()>& open) {
 
 void MainWindow::use(const Workspace& workspace) {
   auto* views = new Views(workspace, remember_);
+  delete findChild<QWidget*>("welcome");
   delete std::exchange(views_, views);
+  if (Welcome::is_due(workspace)) {
+    auto* welcome = new Welcome(session(), [this] { show_manual("docs/first-study.md"); });
+    centralWidget()->layout()->addWidget(welcome);
+    const auto follow = [welcome](int tab) { welcome->setVisible(static_cast<View>(tab) == View::results); };
+    connect(tabs_, &QTabBar::currentChanged, welcome, follow);
+    follow(tabs_->currentIndex());
+  }
   centralWidget()->layout()->addWidget(views_);
   problem_row_->hide();
   fallback_->forget();
@@ -193,8 +203,14 @@ void MainWindow::add_view_menu() {
   }
 }
 
+void MainWindow::show_manual(const QString& page) {
+  auto* manual = static_cast<Manual*>(findChild<QDialog*>("manual"));
+  (manual ? manual : new Manual(this))->show_page(page);
+}
+
 void MainWindow::add_help_menu() {
   QMenu* menu = menuBar()->addMenu("&Help");
+  menu->addAction("&Manual", QKeySequence::HelpContents, this, [this] { show_manual("README.md#manual"); });
   menu->addAction("&Check this machine…", this, [this] { check_machine(); });
   menu->addAction("&About Outspan", this, [this] {
     const std::string text = strf("Outspan {}\nQuestion answering outside its training domain.\n\nWorkspace: {}",

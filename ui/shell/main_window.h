@@ -39,6 +39,7 @@ class MainWindow : public QMainWindow {
   void add_file_menu();
   void add_view_menu();
   void add_help_menu();
+  void show_manual(const QString& page);
 
   bool remember_;
   QTabBar* tabs_;

@@ -6,6 +6,7 @@
 #include "core/base/install.h"
 #include "core/base/lock.h"
 #include "ui/common/text.h"
+#include "ui/session/sample.h"
 
 namespace outspan {
 
@@ -49,7 +50,9 @@ Workspace sample_workspace() {
     }
     fs::rename(draft, copy);
   }
-  return Workspace::create(copy);
+  Workspace sample = Workspace::create(copy);
+  mark_as_sample(sample);
+  return sample;
 }
 
 Workspace open_or_start_workspace(const Path& folder) {

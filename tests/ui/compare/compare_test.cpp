@@ -389,18 +389,18 @@ class CompareTest : public QObject {
                 folder_->write("far.csv", "id,question,context,answer,far\nf1,Who?,Ann.,Ann,Ann\n"));
     Window window(workspace());
     const auto letter = [&](const std::string& name) { return window.session.marks().of(name).letter(); };
-    QCOMPARE(letter("other"), "C");
+    QCOMPARE(letter("other"), "A");  // the file's first column, as on the command line
     QCOMPARE(letter("far"), "D");
 
     rename_chip(window, 2, " R&D <b> ");
     QCOMPARE(window.shown(), Names({"baseline", "augmented", "R&D <b>"}));
-    QCOMPARE(letter("R&D <b>"), "C");
+    QCOMPARE(letter("R&D <b>"), "A");
 
     rename_chip(window, 2, "baseline");
     VERIFY_CONTAINS(window.find<QMessageBox>().text().toStdString(), "is called 'baseline'");
     window.find<QMessageBox>().close();
     QCOMPARE(window.shown(), Names({"baseline", "augmented", "R&D <b>"}));
-    QCOMPARE(letter("baseline"), "A");
+    QCOMPARE(letter("baseline"), "B");
 
     rename_chip(window, 2, "far");
     QCOMPARE(window.shown().back(), "far");

@@ -67,9 +67,15 @@ class LaunchTest : public QObject {
     const auto settle = [&] { wait_until([&] { return !window.busy(); }, "the window"); };
     dynamic_cast<DataView&>(window.show_view(View::data)).open({resource("sample")});
     settle();
+    auto& datasets = visible<QTableWidget>(window);
+    for (int row = 0; row < datasets.rowCount(); ++row) {
+      const bool trains = dynamic_cast<QComboBox&>(*datasets.cellWidget(row, 1)).currentText() == "ood_train";
+      if (trains && datasets.item(row, 0)->text() == "facts") datasets.selectRow(row);
+    }
     visible<QPushButton>(window, "Train on it…").click();
+    QVERIFY(visible<QCheckBox>(window, "ood_train/facts").isChecked());
+    QVERIFY(!visible<QCheckBox>(window, "ood_train/plots").isChecked());
     retype(window, "/models/0/from", qs(tiny_model()));
-    visible<QComboBox>(window, stage + "/data/0/use").setCurrentText("ood_train/facts");
     retype(window, stage + "/lr", "1e-3");
     visible<QPushButton>(window, "Start").click();
     wait_until([&] { return !session.snapshot()->runs.empty() && !window.busy(); }, "the run");
@@ -127,6 +133,75 @@ class LaunchTest : public QObject {
     launch.click("Start");
     VERIFY_CONTAINS(launch.problem_at(stage + "/epochs"), "too small");
     QVERIFY(launch.session.snapshot()->runs.empty());
+  }
+
+  void oneLabelledFileIsSplitByPassage() {
+    Launch launch;
+    const Path file = resource("sample/oodomain_train/facts.json");
+    for (const char* role : {"ood_train", "ood_val"}) {
+      launch.session.set_data({{role, {file}}});
+      launch.session.train_in_launch({strf("{}/facts", role)});
+      QVERIFY(launch.summary().endsWith("steps"));
+      QVERIFY(launch.at("/hold_out/ood_val") == 0.25);
+      QVERIFY(launch.at("/evaluate") == Json{"ood_val"});
+      QVERIFY(launch.at(stage + "/data/0/use") == "ood_train");
+      QCOMPARE(launch.find<QTreeWidget>("steps").findItems("Keep all but 25%", Qt::MatchStartsWith).size(), 1);
+    }
+    launch.session.set_data({{"ood_train", {file}}, {"ood_val", {tiny_questions()}}});
+    QVERIFY(launch.at("/hold_out").is_null());
+  }
+
+  void secondStartingModelGetsTheSameTraining() {
+    const Launch launch;
+    launch.click("Add a starting model");
+    retype(launch.view, "/models/0/from/1", qs(tiny_bert()));
+    QVERIFY(launch.summary().endsWith("steps"));
+    QCOMPARE(launch.find<QTreeWidget>("steps").findItems("Train fine-tuned (", Qt::MatchStartsWith).size(), 2);
+    QVERIFY(!launch.find<QPushButton>("All settings").isChecked());
+  }
+
+  void recipeSaysWhatItNeedsAndWhatItCosts() {
+    Launch launch;
+    launch.click("Recipes…");
+    auto& recipes = launch.find<QListWidget>("recipes");
+    QCOMPARE(recipes.findItems("paper1-", Qt::MatchStartsWith).size(), 0);
+    const auto choose = [&](const QString& title) {
+      recipes.setCurrentItem(recipes.findItems(title, Qt::MatchStartsWith).value(0));
+      launch.settle();
+    };
+    choose("Recommended");
+    VERIFY_CONTAINS(launch.find<QLabel>("recipe_data").text().toStdString(), "training data (ood_train): not open");
+    VERIFY_CONTAINS(launch.find<QLabel>("recipe_problem").text().toStdString(), "Get the MRQA data");
+    launch.session.set_data({{"ood_train", {resource("sample/oodomain_train")}}});
+    choose("Paper 1: baseline");
+    choose("Recommended");
+    VERIFY_CONTAINS(launch.find<QLabel>("recipe_data").text().toStdString(), "(ood_val): held out");
+    VERIFY_CONTAINS(launch.find<QLabel>("recipe_estimate").text().toStdString(), "Time");
+    launch.find<QDialog>().accept();
+    QVERIFY(launch.summary().endsWith("steps"));
+    QVERIFY(launch.at("/name") == "recommended");
+  }
+
+  void unsavedDraftSurvivesClosing() {
+    const TempDir folder;
+    for (const QString typed_before : {"42", "7"}) {
+      Session session(Workspace::create(folder.path()));
+      {
+        LaunchView view(session);
+        view.show();
+        QCOMPARE(visible<QLineEdit>(view, stage + "/seed").text(), typed_before);
+        retype(view, stage + "/seed", "7");
+      }
+      wait_until([&] { return !session.busy(); }, "the draft");
+    }
+  }
+
+  void everyEmptyFieldShowsItsDefault() {
+    for (const auto* settings : {&train_settings(), &predict_settings(), &augment_settings()}) {
+      for (const Setting& setting : *settings) {
+        QVERIFY2(!typed(setting.fallback).isEmpty() || !setting.unset.isEmpty(), setting.key.c_str());
+      }
+    }
   }
 
   void everySettingHasAField() {
