@@ -5,6 +5,8 @@ Usage: workspace_fixture.py OUTSPAN_PROGRAM FIXTURE_FOLDER
 Run it once for each new format. A released format's fixture is never made again: it stands for users' files.
 """
 
+import hashlib
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -38,7 +40,14 @@ with tempfile.TemporaryDirectory() as scratch:
     (fixture / "results.json").write_bytes(outspan("results", "--json"))
     for record in folder.glob("workspace/**/*.json"):
         record.write_text(record.read_text().replace(scratch, "/elsewhere"))
-    bulky = shutil.ignore_patterns(
-        "*.safetensors", "tokenizer*", "vocab.txt", "checkpoints", "*lock", "log", "answers-*"
-    )
-    shutil.copytree(folder / "workspace", fixture / "workspace", ignore=bulky)
+    # A finished step lists its files' checksums, which must follow that change.
+    for mark in folder.glob("workspace/steps/**/done"):
+        record = json.loads(mark.read_text())
+        for name, facts in record["files"].items():
+            if name.endswith(".json"):
+                contents = (mark.parent / name).read_bytes()
+                facts.update(bytes=len(contents), sha256=hashlib.sha256(contents).hexdigest())
+        mark.write_text(json.dumps(record, separators=(",", ":")) + "\n")
+    # Weights stay, since a finished step that lacks its files counts as damaged.
+    passing = shutil.ignore_patterns("checkpoints", "*lock", "log", "answers-*")
+    shutil.copytree(folder / "workspace", fixture / "workspace", ignore=passing)

@@ -11,7 +11,7 @@
 using namespace outspan;
 using namespace outspan::test;
 
-// The fixtures are as the first release wrote them. If one of these fails, mend the reader, not the fixture.
+// The fixtures are as each format was first written. If one of these fails, mend the reader, not the fixture.
 class Version1Test : public QObject {
   Q_OBJECT
 
@@ -36,25 +36,29 @@ class Version1Test : public QObject {
   }
 
   void runsOpenWhole_data() {
+    QTest::addColumn<std::string>("version");
     QTest::addColumn<bool>("with_database");
     QTest::addColumn<bool>("writable");
-    QTest::newRow("as saved") << true << true;
-    QTest::newRow("read-only") << true << false;
-    QTest::newRow("from the folders alone") << false << true;
+    for (const std::string version : {"version-1", "version-2"}) {
+      QTest::addRow("%s as saved", version.c_str()) << version << true << true;
+      QTest::addRow("%s read-only", version.c_str()) << version << true << false;
+      QTest::addRow("%s from the folders alone", version.c_str()) << version << false << true;
+    }
   }
 
   void runsOpenWhole() {
+    QFETCH(const std::string, version);
     QFETCH(const bool, with_database);
     QFETCH(const bool, writable);
     const TempDir folder;
-    fs::copy(fixture("version-1/workspace"), folder.path(), fs::copy_options::recursive);
+    fs::copy(fixture(version) / "workspace", folder.path(), fs::copy_options::recursive);
     if (!with_database) fs::remove(folder / "outspan.db");
     std::optional<ReadOnly> protection;
     if (!writable) protection.emplace(folder.path());
     const Workspace workspace = Workspace::open(folder.path());
     protection.reset();
     QCOMPARE(workspace.read_only(), !writable);
-    QCOMPARE(fs::exists(folder / "outspan.db.format-1"), with_database && writable);
+    QCOMPARE(fs::exists(folder / "outspan.db.format-1"), version == "version-1" && with_database && writable);
     const auto snapshot = Monitor(workspace).refresh();
     const Run& run = snapshot->runs.at(0);
     QCOMPARE(run.name, with_database ? "première" : "version one");
@@ -67,7 +71,7 @@ class Version1Test : public QObject {
 
     const Catalogue catalogue = list_answers(workspace, *snapshot);
     const Comparison comparison = load_comparison(workspace, catalogue.splits.at(0), catalogue.models);
-    const Json expected = read_json(fixture("version-1/results.json"));
+    const Json expected = read_json(fixture(version) / "results.json");
     for (std::size_t i = 0; i < 3; ++i) {
       QCOMPARE(snapshot->results.at(i).planned->label(), expected.at(i)["model"].get<std::string>());
       QCOMPARE(snapshot->results.at(i).score.f1, expected.at(i)["f1"].get<double>());
