@@ -72,7 +72,7 @@ void start_detached(const Names& command, const Path& log) {
 ChildProcesses::ChildProcesses() = default;
 
 ChildProcesses::~ChildProcesses() {
-  for (const auto& child : children_) child->terminate();
+  for (const auto& child : children_) std::ignore = child->terminate();  // it may have ended already
   for (const auto& child : children_) exit_status(*child);
 }
 

@@ -18,6 +18,7 @@ struct KnownRun {
 void add_imports(Report& report, Evidence& evidence) {
   std::vector<ModelScores> imported;
   std::vector<const Split*> splits;
+  splits.reserve(report.rows.size());
   for (const ModelScores& row : report.rows) splits.push_back(&row.split);
   const std::vector<StoredImport> imports = list_imports(evidence.workspace, report.problems);
   imported.reserve(imports.size());  // so that later imports can join the splits of earlier ones

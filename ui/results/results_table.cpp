@@ -96,7 +96,7 @@ int column_width(const ScoreColumn& column, const QFont& font) {
     case ScoreColumn::Kind::model:
       return 20 * bold.averageCharWidth();
     case ScoreColumn::Kind::difference:
-      return small.horizontalAdvance("[+00.0, +00.0]");
+      return small.horizontalAdvance("[+00.0, +00.0]¶");
     case ScoreColumn::Kind::answered:
       return QFontMetrics(font).horizontalAdvance(qs(column.title + " ↑"));
     case ScoreColumn::Kind::time:

@@ -13,7 +13,7 @@ class ConfigFile {
 
   // `key` may be a path of keys, joined by slashes. Null counts as absent.
   template <class Value>
-  Value get(const std::string& key, Value fallback) const {
+  Value get(const std::string& key, const Value& fallback) const {
     try {
       const Json::json_pointer place('/' + key);
       return json.contains(place) && !json.at(place).is_null() ? json.at(place).get<Value>() : fallback;

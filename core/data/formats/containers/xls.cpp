@@ -55,7 +55,7 @@ std::vector<Worksheet> read_xls(const Path& file) {
         check(freexl_get_cell_value(handle, number, column, &cell) == FREEXL_OK);
         const std::string& text = row.cells.emplace_back(text_of(cell));
         check(!find_invalid_utf8(text));
-        bytes += text.size() + sizeof text;
+        bytes += text.size() + sizeof(std::string);
         if (bytes > max_bytes) refuse_unpacked_size(file.string());
       }
       sheets[index].rows.push_back(std::move(row));

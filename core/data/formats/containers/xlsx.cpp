@@ -148,7 +148,7 @@ class SheetReader {
     auto row = std::ranges::find(rows_, top.row, &TableRow::line);
     if (row == rows_.end() || top.column == 0 || top.column > row->cells.size()) return;
     const std::string text = row->cells[top.column - 1];
-    while (++row != rows_.end() && row->line <= last_row) set(*row, top.column, text);
+    for (++row; row != rows_.end() && row->line <= last_row; ++row) set(*row, top.column, text);
   }
 
   ZippedXml& book_;

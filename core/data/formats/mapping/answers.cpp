@@ -63,7 +63,8 @@ bool is_other_result(const Value& object) {
   const Value* from = object.member("fromname");
   const Value* type = object.member("type");
   if (!type || (!from && !object.member("fromid"))) return false;
-  return !type->text.ends_with("labels") && !(from && lowercase(from->text).find("answer") != std::string::npos);
+  const bool for_answer = from && lowercase(from->text).find("answer") != std::string::npos;
+  return !type->text.ends_with("labels") && !for_answer;
 }
 
 bool is_withdrawn(const Value& object) {

@@ -14,7 +14,8 @@ constexpr std::size_t max_listed_paths = 200;
 bool holds(const Value& record, const std::string& path) {
   Value made;
   const Value* value = find_path(record, column_key(path), made);
-  return value && !(value == &made && made.is_list() && made.items.empty());
+  const bool nothing_gathered = value == &made && made.is_list() && made.items.empty();
+  return value && !nothing_gathered;
 }
 
 std::optional<std::string> locate(const Value& record, std::string path) {
