@@ -64,7 +64,7 @@ Network Network::twice_differentiable() const {
 }
 
 std::string Network::tactics_text() const {
-  const std::string pieces = strf("{}, pieces of about {} tokens", precision_name(device.precision), piece_tokens);
+  std::string pieces = strf("{}, pieces of about {} tokens", precision_name(device.precision), piece_tokens);
   if (!device.card) return pieces;
   const char* const attention = kernels == Kernels::fused ? "flash" : kernels == Kernels::padded ? "padded" : "plain";
   return strf("{}, {} attention, {} CUDA graphs", pieces, attention, graphs ? "with" : "without");

@@ -23,7 +23,7 @@ class DoctorTest : public QObject {
     QVERIFY(report["updates_per_s"] > 0);
     Names passed;
     for (const Json& check : report["checks"]) {
-      if (check["passed"] == true && check["detail"] != "") passed.push_back(check["name"]);
+      if (check["passed"] == true && !check["detail"].get<std::string>().empty()) passed.push_back(check["name"]);
     }
     QCOMPARE(passed.size(), report["checks"].size());
     for (const std::string& method : names_of(Method{})) QCOMPARE(std::ranges::count(passed, method), 1);
