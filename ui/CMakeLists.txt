@@ -17,14 +17,16 @@ outspan_ui_layer(ui/charts ON ui/common core/data LINK PRIVATE Qt6::Charts Qt6::
 outspan_ui_layer(ui/forms ON ui/common core/experiment)
 outspan_ui_layer(ui/session ON ui/charts core/report)
 outspan_ui_layer(ui/comparison ON ui/session)
+outspan_ui_layer(ui/passage ON ui/comparison)
 
 # No view includes another.
 outspan_ui_layer(ui/results ON ui/session ui/forms)
 outspan_ui_layer(ui/launch ON ui/session ui/forms)
 outspan_ui_layer(ui/queue ON ui/session)
 outspan_ui_layer(ui/curves ON ui/session)
-outspan_ui_layer(ui/compare ON ui/comparison)
+outspan_ui_layer(ui/compare ON ui/passage)
 outspan_ui_layer(ui/analyse ON ui/comparison)
 outspan_ui_layer(ui/data ON ui/session ui/forms)
+outspan_ui_layer(ui/label ON ui/passage ui/forms)
 
-outspan_ui_layer(ui/shell ON ui/results ui/launch ui/queue ui/curves ui/compare ui/analyse ui/data)
+outspan_ui_layer(ui/shell ON ui/results ui/launch ui/queue ui/curves ui/compare ui/analyse ui/data ui/label)

@@ -5,6 +5,7 @@
 #include "app/outputs.h"
 #include "app/terminal.h"
 #include "core/data/read.h"
+#include "core/data/split.h"
 #include "core/data/write.h"
 
 namespace outspan {
@@ -15,6 +16,13 @@ struct DataOptions {
   Path output;
   bool json = false;
   bool all = false;
+};
+
+struct SplitOptions {
+  std::vector<Path> outputs;
+  double share = 0.25;
+  std::uint64_t seed = 0;
+  std::string unit = name_of(SplitUnit::automatic);
 };
 
 Json counts_json(const DataCounts& counts) {
@@ -92,9 +100,31 @@ void convert(const DataOptions& options) {
   terminal().note(strf("Wrote {} questions to {}.", dataset.questions.size(), options.output.string()));
 }
 
+void split(const std::vector<Path>& data, const SplitOptions& options) {
+  const auto unit = named<SplitUnit>(options.unit);
+  const Path& first = options.outputs.at(0);
+  const Path& second = options.outputs.at(1);
+  std::ranges::for_each(options.outputs, check_squad_name);
+  check_output_files(data, {{"The first output", first}, {"the second", second}});
+  const Dataset dataset = merge_datasets(read_data(data), terminal());
+  const DataSplit made = split_dataset(dataset, options.share, options.seed, unit);
+  const auto& [kept, held_out] = made.parts;
+  write_squad(first, kept);
+  write_squad(second, held_out);
+  terminal().note(strf("Split by {}: wrote {} questions to {}, and {} to {}.", name_of(made.unit),
+                       kept.questions.size(), first.string(), held_out.questions.size(), second.string()));
+  const auto titled = [](const Passage& passage) { return !passage.title.empty(); };
+  if (unit == SplitUnit::automatic && made.unit == SplitUnit::passage &&
+      std::ranges::any_of(dataset.passages, titled)) {
+    terminal().warn("Whole documents do not come near that share, so a document may have passages in both files.");
+  }
+  const auto labelled = std::ranges::count_if(held_out.questions, &Question::labelled);
+  if (const Resolution told = resolution_of(labelled); labelled > 0 && told.too_few) terminal().warn(told.sentence);
+}
+
 void add_data(CLI::App& program) {
   const auto options = std::make_shared<DataOptions>();
-  CLI::App* data = program.add_subcommand("data", "Check datasets, or convert them to SQuAD JSON");
+  CLI::App* data = program.add_subcommand("data", "Check datasets, convert them to SQuAD JSON, or split them");
   data->require_subcommand(1);
   const auto add = [&](const std::string& name, const std::string& help) {
     CLI::App* command = data->add_subcommand(name, help);
@@ -113,6 +143,18 @@ void add_data(CLI::App& program) {
   CLI::App* converter = add("convert", "Write one SQuAD JSON file with repaired offsets");
   converter->add_option("-o,--output", options->output, "The file to write")->required();
   converter->callback([options] { convert(*options); });
+
+  const auto parts = std::make_shared<SplitOptions>();
+  CLI::App* splitter = add("split", "Write two SQuAD JSON files with no passage in common");
+  splitter->add_option("-o,--output", parts->outputs, "The file to train on, and the one to hold out")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->required()
+      ->default_str("");
+  splitter->add_option("--share", parts->share, "Of the questions, for the second file");
+  splitter->add_option("--seed", parts->seed, "Another seed gives another split");
+  splitter->add_option("--by", parts->unit, "What to keep whole: auto, document or passage")->type_name("UNIT");
+  splitter->callback([options, parts] { split(options->data, *parts); });
 }
 
 const bool added = register_command(40, add_data);

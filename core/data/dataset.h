@@ -22,6 +22,8 @@ struct Question {
   std::vector<Answer> answers;
   bool unanswerable = false;
   std::string source_id;  // of the question that this is an augmented copy of
+  // Who gave the answers, if they were given in Outspan: "typed", and each model whose proposal was accepted.
+  std::vector<std::string> label_sources;
 
   bool labelled() const { return unanswerable || !answers.empty(); }
   bool operator==(const Question&) const = default;

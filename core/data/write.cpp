@@ -35,6 +35,13 @@ void add_answer(std::string& out, const Answer& answer, std::string_view passage
   out += '}';
 }
 
+void add_sources(std::string& out, const std::vector<std::string>& sources) {
+  if (sources.empty()) return;
+  out += R"(, "label_sources": [)";
+  for (const std::string& source : sources) add_text(out, &source == sources.data() ? "" : ", ", source);
+  out += ']';
+}
+
 class SquadWriter {
  public:
   SquadWriter(const ByteSink& sink, bool version_2, const std::string& language) : sink_(sink), version_2_(version_2) {
@@ -80,6 +87,7 @@ class SquadWriter {
       const Question& question = part.questions[order];
       add_text(out_, order == questions.front() ? "\n  {\"id\": " : ",\n  {\"id\": ", question.id);
       if (!question.source_id.empty()) add_text(out_, R"(, "source_id": )", question.source_id);
+      add_sources(out_, question.label_sources);
       if (interleaved) out_ += R"(, "file_order": )" + std::to_string(order);
       add_text(out_, R"(, "question": )", question.text);
       if (version_2_) out_ += question.unanswerable ? R"(, "is_impossible": true)" : R"(, "is_impossible": false)";

@@ -105,6 +105,26 @@ class DataCommandsTest : public QObject {
     QCOMPARE(run_outspan({"data", "convert", first, "-o", first}).status, 0);
     QCOMPARE(answers_by_id(first).dump(), R"({"q":[["Red",0]]})");
   }
+
+  void splitWritesTwoFilesAndSparesItsInput() {
+    const TempDir folder;
+    std::string rows = "context,question,answer\n";
+    for (int i = 0; i < 40; ++i) rows += strf("Room {} is red.,What colour is it ({})?,red\n", i / 2, i);
+    const Path data = folder.write("rooms.csv", rows);
+    const Path a = folder / "a.json";
+    const Path b = folder / "b.json";
+    const Outcome split = run_outspan({"data", "split", "-o", a, b, data, "--share", "0.25", "--seed", "3"});
+    QVERIFY2(split.status == 0, split.err.c_str());
+    VERIFY_CONTAINS(split.err, "10 held-out questions are too few to tell");
+    QCOMPARE(read_dataset(a).passages.size(), 15);
+    QCOMPARE(read_dataset(b).questions.size(), 10);
+
+    QCOMPARE(run_outspan({"data", "split", data, "-o", a, a}).status, 2);
+    QCOMPARE(run_outspan({"data", "split", a, "-o", a, b}).status, 2);
+    QCOMPARE(run_outspan({"data", "split", data, "-o", a}).status, 2);
+    QCOMPARE(run_outspan({"data", "split", data, "--share", "25", "-o", a, b}).status, 2);
+    QCOMPARE(read_dataset(a).questions.size(), 30);
+  }
 };
 
 OUTSPAN_TEST(DataCommandsTest);

@@ -17,9 +17,9 @@ namespace outspan {
 
 struct ExperimentFile;
 
-enum class View { results, launch, queue, curves, compare, analyse, data };
+enum class View { results, launch, queue, curves, compare, analyse, data, label };
 inline Names names_of(View) {
-  return {"results", "launch", "queue", "curves", "compare", "analyse", "data"};
+  return {"results", "launch", "queue", "curves", "compare", "analyse", "data", "label"};
 }
 
 // Files and folders by group, as an experiment's `data` has them.
@@ -44,6 +44,7 @@ struct CompareRequest {
   std::vector<Model> models;
   std::vector<Point> points;  // one for each dataset; they share a label and show as one model
   std::string filter;
+  std::string note;  // stands above the comparison for as long as it shows this split
 };
 
 // A learning rate chosen in Curves, for Launch to put into a clone of its run.
@@ -106,6 +107,9 @@ class Session : public QObject {
   void clone_in_launch(RunId run);
   void use_rate_in_launch(const RateRequest& request);
 
+  // For the view that has just stored or undone a label, so that the others follow.
+  void announce_labels() { Q_EMIT labels_changed(); }
+
   // An error stays above the views until it is dismissed. A notice passes through the status bar.
   void report_error(const QString& message) { Q_EMIT error_reported(message); }
   void notify(const QString& message) { Q_EMIT notified(message); }
@@ -117,6 +121,7 @@ class Session : public QObject {
   void curves_changed();
 
   void data_changed();
+  void labels_changed();
   void view_requested(outspan::View view);
   void queue_requested(outspan::RunId run);
   void curves_requested(outspan::RunId run);

@@ -9,6 +9,7 @@
 #include "ui/comparison/compared.h"
 #include "ui/curves/curves_view.h"
 #include "ui/data/data_view.h"
+#include "ui/label/label_view.h"
 #include "ui/launch/launch_view.h"
 #include "ui/queue/queue_view.h"
 #include "ui/results/results_view.h"
@@ -60,6 +61,8 @@ QWidget* Views::make(View view) {
       return new CompareView(compared());
     case View::analyse:
       return new AnalyseView(compared());
+    case View::label:
+      return new LabelView(session_);
     case View::data:
       break;
   }

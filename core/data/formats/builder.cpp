@@ -115,7 +115,8 @@ void DatasetBuilder::add_question(RawQuestion raw, std::uint32_t passage, bool i
        .text = std::move(raw.text),
        .passage = passage,
        .unanswerable = raw.impossible.value_or(false),
-       .source_id = std::move(raw.source_id)});
+       .source_id = std::move(raw.source_id),
+       .label_sources = std::move(raw.label_sources)});
   Question& question = dataset_.questions.back();
   if (trimmed(passage_text).empty()) note(ProblemKind::empty_passage, index, subject(index) + " has an empty passage.");
   if (trimmed(question.text).empty()) note(ProblemKind::empty_question, index, subject(index) + " has no text.");

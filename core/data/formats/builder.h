@@ -30,6 +30,7 @@ struct RawQuestion {
   std::optional<bool> impossible;
   std::optional<std::int64_t> order;
   RecordPlace place;
+  Names label_sources;
 };
 
 // Turns what any format's reader finds into a checked dataset.

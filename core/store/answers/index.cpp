@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* index_name = "answers-index.db";
 // Raise this whenever scoring, the kinds of error or the layout below changes.
-constexpr int index_version = 2;
+constexpr int index_version = 3;
 
 struct Unsound {};
 
@@ -70,6 +70,8 @@ void lay_out_dataset(auto& io, auto& dataset) {
     io.array(question.id);
     io.array(question.text);
     io.array(question.source_id);
+    io.count(question.label_sources);
+    for (auto& source : question.label_sources) io.array(source);
     io.value(question.passage);
     io.value(question.unanswerable);
     require(question.passage < dataset.passages.size());

@@ -10,12 +10,12 @@
 #include "ui/compare/compare_view.h"
 #include "ui/compare/export_dialog.h"
 #include "ui/compare/import_dialog.h"
-#include "ui/compare/passage/passage_pane.h"
 #include "ui/compare/passage/passage_view.h"
 #include "ui/compare/questions/question_list.h"
 #include "ui/compare/reader/answer_cards.h"
 #include "ui/compare/reader/question_editor.h"
 #include "ui/comparison/compared.h"
+#include "ui/passage/passage_pane.h"
 
 using namespace outspan;
 using namespace outspan::test;

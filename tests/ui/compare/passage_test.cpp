@@ -5,8 +5,8 @@
 #include "tests/support/test.h"
 #include "ui/common/text.h"
 #include "ui/common/theme/theme.h"
-#include "ui/compare/passage/passage_pane.h"
 #include "ui/compare/passage/passage_view.h"
+#include "ui/passage/passage_pane.h"
 
 using namespace outspan;
 

@@ -5,7 +5,7 @@
 #include "ui/common/text.h"
 #include "ui/common/theme/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/compare/passage/passage_pane.h"
+#include "ui/passage/passage_pane.h"
 
 namespace outspan {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "ui/compare/passage/marked_passage.h"
+#include "ui/passage/marked_passage.h"
 
 namespace outspan {
 

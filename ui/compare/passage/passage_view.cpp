@@ -4,7 +4,7 @@
 
 #include "core/text/offsets.h"
 #include "ui/compare/passage/passage_column.h"
-#include "ui/compare/passage/passage_pane.h"
+#include "ui/passage/passage_pane.h"
 
 namespace outspan {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "ui/compare/passage/marked_passage.h"
+#include "ui/compare/passage/marked_reading.h"
 
 namespace outspan {
 

@@ -43,7 +43,8 @@ const RolePaths& first_release_paths(bool json) {
                                  .unanswerable = {"is_impossible"},
                                  .detected = {"detected_answers"},
                                  .source_id = {"source_id"},
-                                 .order = {"file_order"}};
+                                 .order = {"file_order"},
+                                 .label_sources = {"label_sources"}};
   static const RolePaths of_tables{
       .passage = {"context", "passage", "paragraph"},
       .question = {"question", "query"},

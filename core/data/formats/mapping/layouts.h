@@ -19,8 +19,9 @@ struct RolePaths {
   Names spans;      // taken as answers only where they hold offsets
   Names verdict;    // on the answers, or on each: one that is rejected is no answer
   Names detected;   // MRQA's spans, beside the answers that score
-  Names source_id;  // these two are Outspan's own
+  Names source_id;  // these three are Outspan's own
   Names order;
+  Names label_sources;
 };
 
 // How one tool or dataset lays out its records, where that goes beyond the usual names.

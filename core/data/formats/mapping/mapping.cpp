@@ -103,6 +103,7 @@ class MappingMaker {
     mapping_.unanswerable = role(ColumnRole::unanswerable, &RolePaths::unanswerable, own_depth_);
     mapping_.source_id = usual(&RolePaths::source_id, depth());
     mapping_.order = usual(&RolePaths::order, depth());
+    mapping_.label_sources = usual(&RolePaths::label_sources, depth());
     map_answers();
     return std::move(mapping_);
   }

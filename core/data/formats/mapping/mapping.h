@@ -41,7 +41,7 @@ struct Mapping {
   Names scope;                         // as keys
   std::size_t passage_depth = 0;
   bool grouped = false;  // a passage has a list of questions
-  Lookups passage, question, id, title, unanswerable, spans, verdict, detected, source_id, order;
+  Lookups passage, question, id, title, unanswerable, spans, verdict, detected, source_id, order, label_sources;
   std::vector<AnswerLookups> answers;  // several for columns such as answer1 and answer2
 };
 

@@ -82,6 +82,11 @@ std::optional<RawQuestion> QuestionReader::question(Mapping& mapping, const Obje
   RawQuestion question{.id = id(mapping, objects), .text = std::move(*words)};
   if (const Found source = find(mapping.source_id, objects); source.value) question.source_id = source.value->text;
   if (const Found order = find(mapping.order, objects); order.value) question.order = offset_of(*order.value, true);
+  if (const Found sources = find(mapping.label_sources, objects); sources.value) {
+    for (const Value& source : sources.value->items) {
+      if (source.kind == Value::Kind::text) question.label_sources.push_back(source.text);
+    }
+  }
   if (const Found flag = find(mapping.unanswerable, objects); flag.value) {
     question.impossible = flag_of(*flag.value, flag.lookup->strict());
     if (question.impossible) use(ColumnRole::unanswerable, flag);

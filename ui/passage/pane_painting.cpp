@@ -3,7 +3,7 @@
 
 #include "ui/common/theme/theme.h"
 #include "ui/common/widgets.h"
-#include "ui/compare/passage/passage_pane.h"
+#include "ui/passage/passage_pane.h"
 
 // The half of PassagePane that draws.
 

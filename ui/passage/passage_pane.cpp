@@ -1,4 +1,4 @@
-#include "ui/compare/passage/passage_pane.h"
+#include "ui/passage/passage_pane.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -8,7 +8,7 @@
 
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
-#include "ui/compare/passage/span_strip.h"
+#include "ui/passage/span_strip.h"
 
 namespace outspan {
 namespace {
@@ -286,6 +286,10 @@ void PassagePane::mouseMoveEvent(QMouseEvent* event) {
   const int position = position_at(event->position());
   selection_ = {std::min(*drag_start_, position), std::max(*drag_start_, position)};
   viewport()->update();
+}
+
+void PassagePane::mouseReleaseEvent(QMouseEvent* event) {
+  if (event->button() == Qt::LeftButton && drag_start_) Q_EMIT dragged(selection_);
 }
 
 bool PassagePane::viewportEvent(QEvent* event) {

@@ -3,9 +3,9 @@
 #include <QString>
 #include <vector>
 
-#include "ui/compare/passage/text_range.h"
-#include "ui/compare/reader/reading.h"
+#include "ui/common/theme/marks.h"
 #include "ui/comparison/verdict.h"
+#include "ui/passage/text_range.h"
 
 namespace outspan {
 
@@ -21,7 +21,7 @@ struct Lane {
   QString answer;
 };
 
-// A reading in the units that Qt counts.
+// A passage and its answers, in the units that Qt counts.
 struct MarkedPassage {
   QString text;
   std::vector<TextRange> sentences;
@@ -31,6 +31,7 @@ struct MarkedPassage {
 
 TextRange utf16_range(const Offsets& offsets, Span span);
 
-MarkedPassage marked_passage(const Reading& reading);
+// Without lanes.
+MarkedPassage marked_passage(const std::string& text, const std::vector<Answer>& gold);
 
 }  // namespace outspan

@@ -1,4 +1,4 @@
-#include "ui/compare/passage/passage_layout.h"
+#include "ui/passage/passage_layout.h"
 
 #include <QGlyphRun>
 #include <QPainter>

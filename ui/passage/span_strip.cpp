@@ -1,4 +1,4 @@
-#include "ui/compare/passage/span_strip.h"
+#include "ui/passage/span_strip.h"
 
 #include <QMouseEvent>
 #include <QPainter>

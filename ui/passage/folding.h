@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "ui/compare/passage/text_range.h"
+#include "ui/passage/text_range.h"
 
 // Leaving out the parts of a passage that lie far from every answer.
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "ui/compare/passage/text_range.h"
+#include "ui/passage/text_range.h"
 
 namespace outspan {
 

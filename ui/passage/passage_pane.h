@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "ui/compare/passage/folding.h"
-#include "ui/compare/passage/marked_passage.h"
-#include "ui/compare/passage/passage_layout.h"
+#include "ui/passage/folding.h"
+#include "ui/passage/marked_passage.h"
+#include "ui/passage/passage_layout.h"
 
 namespace outspan {
 
@@ -16,6 +16,8 @@ class SpanStrip;
 // A passage with the gold answers boxed and some models' answers underlined. It folds away as much of the rest as it
 // must for those to fit its size, and a click opens a gap. Ranges count in the whole passage.
 class PassagePane : public QAbstractScrollArea {
+  Q_OBJECT
+
  public:
   enum class Style { wide, column };
 
@@ -41,11 +43,16 @@ class PassagePane : public QAbstractScrollArea {
   const PassageLayout& text_layout() const { return layout_; }
   const FoldedText& folded() const { return folded_; }
 
+ Q_SIGNALS:
+  // The user has dragged the pointer over this range.
+  void dragged(outspan::TextRange range);
+
  protected:
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
   bool viewportEvent(QEvent* event) override;
 
  private:

@@ -1,4 +1,4 @@
-#include "ui/compare/passage/folding.h"
+#include "ui/passage/folding.h"
 
 #include <QRegularExpression>
 #include <array>
