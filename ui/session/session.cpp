@@ -237,6 +237,16 @@ void Session::show_in_compare(const CompareRequest& request) {
   Q_EMIT compare_requested(request);
 }
 
+void Session::correct_in_compare(Row row) {
+  show(View::compare);
+  Q_EMIT correction_requested(row);
+}
+
+void Session::open_in_label(const std::vector<Path>& paths) {
+  show(View::label);
+  Q_EMIT labelling_requested(paths);
+}
+
 void Session::train_in_launch(const Names& datasets) {
   show(View::launch);
   Q_EMIT training_requested(datasets);

@@ -15,6 +15,7 @@ class QThreadPool;
 
 namespace outspan {
 
+class ModelServers;
 struct ExperimentFile;
 
 enum class View { results, launch, queue, curves, compare, analyse, data, label };
@@ -87,6 +88,9 @@ class Session : public QObject {
   // Of a model as its run's experiment calls it.
   ModelMark mark(RunId run, const std::string& model) { return marks_.of(report_->names.name(run, model)); }
 
+  // The loaded models that answer single questions, for every view. It is made when first asked for.
+  ModelServers& model_servers();
+
   // Adds the experiment, starts it and shows it in Queue, all in the background. A failure is reported.
   void launch(const ExperimentFile& experiment, const Placement& placement = {},
               std::function<void(RunId)> started = {});
@@ -102,6 +106,11 @@ class Session : public QObject {
   void show_in_queue(RunId run);
   void show_in_curves(RunId run);
   void show_in_compare(const CompareRequest& request);
+  // Opens a question of the comparison that Compare and Analyse share, with its gold answer ready to be corrected.
+  // To lead through several, set the comparison's filter first.
+  void correct_in_compare(Row row);
+  // Each is a file of questions, a document, or a folder of documents.
+  void open_in_label(const std::vector<Path>& paths);
   // Each is "group/dataset".
   void train_in_launch(const Names& datasets);
   void clone_in_launch(RunId run);
@@ -126,6 +135,8 @@ class Session : public QObject {
   void queue_requested(outspan::RunId run);
   void curves_requested(outspan::RunId run);
   void compare_requested(const outspan::CompareRequest& request);
+  void correction_requested(outspan::Row row);
+  void labelling_requested(const std::vector<outspan::Path>& paths);
   void training_requested(const outspan::Names& datasets);
   void clone_requested(outspan::RunId run);
   void rate_requested(const outspan::RateRequest& request);
@@ -145,6 +156,7 @@ class Session : public QObject {
   int pending_ = 0;
   DataGroups data_;
   ModelMarks marks_;
+  ModelServers* model_servers_ = nullptr;  // a child
   std::unique_ptr<Poller> poller_;
 };
 
