@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "core/base/random.h"
@@ -31,6 +32,13 @@ Dataset keep_passages(const Dataset& dataset, const std::vector<bool>& chosen) {
   keep.reserve(dataset.questions.size());
   for (const Question& question : dataset.questions) keep.push_back(chosen[question.passage]);
   return keep_questions(dataset, keep);
+}
+
+Carved part_at(const Dataset& dataset, std::vector<bool> held_out) {
+  Carved parts{.held_out = keep_passages(dataset, held_out)};
+  held_out.flip();
+  parts.kept = keep_passages(dataset, held_out);
+  return parts;
 }
 
 }  // namespace
@@ -67,10 +75,27 @@ Dataset take_share(const Dataset& dataset, double share, std::uint64_t seed) {
 }
 
 Carved carve(const Dataset& dataset, double share, std::uint64_t seed) {
-  std::vector<bool> chosen = choose(dataset, share, seed, 1);
-  Dataset held_out = keep_passages(dataset, chosen);
-  chosen.flip();
-  return {keep_passages(dataset, chosen), std::move(held_out)};
+  return part_at(dataset, choose(dataset, share, seed, 1));
+}
+
+Carved carve_fold(const Dataset& dataset, int fold, int folds, std::uint64_t seed) {
+  const std::vector<std::uint32_t> first_equal = first_equal_passages(dataset);
+  std::vector<std::size_t> questions(first_equal.size());
+  for (const Question& question : dataset.questions) ++questions[first_equal[question.passage]];
+  std::vector<std::size_t> order(first_equal.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random(seed, "folds").shuffle(order);
+  // The most asked passages go first, each to the fold that is smallest so far.
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t passage) { return questions[passage]; });
+  std::vector<std::size_t> sizes(folds);
+  std::vector<bool> chosen(first_equal.size());
+  for (const std::size_t passage : order) {
+    const auto smallest = std::ranges::min_element(sizes);
+    *smallest += questions[passage];
+    chosen[passage] = smallest - sizes.begin() == fold;
+  }
+  for (std::size_t passage = 0; passage < chosen.size(); ++passage) chosen[passage] = chosen[first_equal[passage]];
+  return part_at(dataset, std::move(chosen));
 }
 
 }  // namespace outspan

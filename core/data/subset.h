@@ -26,4 +26,7 @@ struct Carved {
 // Holds out a share. Both parts have questions if there are two distinct passages; else all is kept.
 Carved carve(const Dataset& dataset, double share, std::uint64_t seed);
 
+// Holds out one of `folds` parts, counted from 0, that have about equally many questions and cover the dataset.
+Carved carve_fold(const Dataset& dataset, int fold, int folds, std::uint64_t seed);
+
 }  // namespace outspan

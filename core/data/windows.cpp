@@ -104,13 +104,21 @@ void Windows::add_windows(Window window, WindowShape shape) {
   }
 }
 
+std::optional<std::pair<int, int>> Windows::positions_of(const Window& window, Span part) const {
+  const auto [first, last] = overlapping(tokens_of(window.passage).spans, part);
+  if (first >= last || first < window.first_token || last > window.first_token + window.passage_size)
+    return std::nullopt;
+  const auto start = static_cast<int>(window.passage_at + first - window.first_token);
+  return std::pair(start, start + static_cast<int>(last - first) - 1);
+}
+
 void Windows::label(std::size_t first_window, Span answer) {
-  const auto [first, last] = overlapping(tokens_of(windows_[first_window].passage).spans, answer);
   bool fits = false;
   for (Window& window : std::span(windows_).subspan(first_window)) {
-    if (first >= last || first < window.first_token || last > window.first_token + window.passage_size) continue;
-    window.start = static_cast<std::uint16_t>(window.passage_at + first - window.first_token);
-    window.end = static_cast<std::uint16_t>(window.start + last - first - 1);
+    const auto positions = positions_of(window, answer);
+    if (!positions) continue;
+    window.start = static_cast<std::uint16_t>(positions->first);
+    window.end = static_cast<std::uint16_t>(positions->second);
     fits = true;
   }
   if (!fits) ++counts_.unfit;

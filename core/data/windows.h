@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -60,6 +61,8 @@ class Windows {
   int second_type_at(const Window& window) const;
   // Where the window's passage tokens lie in the passage's text; element 0 is position `passage_at`.
   std::span<const Span> spans(const Window& window) const;
+  // The positions of the first and last token of that part of the passage; nothing unless all of it is here.
+  std::optional<std::pair<int, int>> positions_of(const Window& window, Span part) const;
   // All of a passage's tokens, for ordering by length or rarity.
   std::span<const TokenId> passage_ids(std::uint32_t passage) const;
   // How many of a passage's tokens overlap that part of its text.

@@ -76,12 +76,16 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
   const std::int64_t masked = count_masked(sequences);
   const std::int64_t count = std::ssize(sequences);
 
+  const bool taught = std::ranges::any_of(sequences, [](const Sequence& each) { return !each.targets.empty(); });
+  static_assert(sizeof(Targets) == 2 * sizeof(std::int64_t));
+
   // One pinned buffer holds every field, so a GPU gets them in one copy that nothing waits for.
-  const std::vector<std::int64_t> sizes = {tokens, tokens, tokens, tokens, count + 1, count, count, masked, masked};
+  const std::vector<std::int64_t> sizes = {tokens, tokens, tokens, tokens, count + 1,
+                                           count,  count,  masked, masked, taught ? 2 * tokens : 0};
   const at::Tensor buffer = at::zeros({c10::sum_integers(sizes)}, at::dtype(at::kLong).pinned_memory(place.is_cuda()));
-  std::array<std::int64_t*, 9> cursors{buffer.data_ptr<std::int64_t>()};
+  std::array<std::int64_t*, 10> cursors{buffer.data_ptr<std::int64_t>()};
   for (std::size_t i = 1; i < cursors.size(); ++i) cursors[i] = cursors[i - 1] + sizes[i - 1];
-  auto [ids, positions, types, cells, bounds, starts, ends, masked_at, masked_ids] = cursors;
+  auto [ids, positions, types, cells, bounds, starts, ends, masked_at, masked_ids, targets] = cursors;
   for (std::int64_t row = 0; row < count; ++row) {
     const Sequence& sequence = sequences[row];
     for (std::int64_t position = 0; position < batch.lengths[row]; ++position) {
@@ -94,6 +98,8 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
       *masked_at++ = bounds[row] + token.position;
       *masked_ids++ = token.id;
     }
+    std::ranges::copy(std::as_bytes(std::span(sequence.targets)),
+                      reinterpret_cast<std::byte*>(targets + 2 * bounds[row]));
     bounds[row + 1] = bounds[row] + batch.lengths[row];
     starts[row] = sequence.start;
     ends[row] = sequence.end;
@@ -103,10 +109,11 @@ Packed pack(std::span<const Sequence> sequences, at::Device place, std::int64_t 
   const std::vector<at::Tensor> fields = batch.memory.split_with_sizes(sizes);
   std::size_t next = 0;
   for (at::Tensor* field : {&batch.ids, &batch.positions, &batch.types, &batch.cells, &batch.bounds, &batch.starts,
-                            &batch.ends, &batch.masked_at, &batch.masked_ids}) {
+                            &batch.ends, &batch.masked_at, &batch.masked_ids, &batch.targets}) {
     *field = fields[next++];
   }
   batch.bounds = batch.bounds.to(at::kInt);
+  batch.targets = batch.targets.view(at::kFloat).view({taught ? tokens : 0, 4});
   return batch;
 }
 

@@ -17,6 +17,11 @@ struct MaskedToken {
   TokenId id = 0;  // what stood there
 };
 
+// In distillation, how much each loss wants a token as the answer's start and as its end.
+struct Targets {
+  float gold_start = 0, gold_end = 0, taught_start = 0, taught_end = 0;
+};
+
 // One window as the encoder sees it, with its labels.
 struct Sequence {
   std::vector<TokenId> ids;
@@ -24,6 +29,7 @@ struct Sequence {
   int start = 0;      // the answer's first and last position; 0, the [CLS], for no answer here
   int end = 0;
   std::vector<MaskedToken> masked;
+  std::vector<Targets> targets;  // one for each token, or none
 };
 
 using Batch = std::vector<Sequence>;
@@ -48,6 +54,7 @@ struct Packed {
   at::Tensor bounds;                 // [B + 1], where each sequence begins
   at::Tensor starts, ends;           // [B]
   at::Tensor masked_at, masked_ids;  // [M]
+  at::Tensor targets;                // [T, 4] floats in the order of Targets, or [0, 4] if no sequence has any
   at::Tensor memory;                 // what all of those but `bounds` are views of
 };
 

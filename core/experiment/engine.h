@@ -39,6 +39,7 @@ struct TrainJob {
   // Evaluates, saves a checkpoint and the model, and returns after floor(share × all updates), but at least one.
   // Called again with a larger share, it goes on as an unbroken run would.
   double pause_at_share = 1;
+  std::vector<Predictions> lessons;  // for a method that has teachers: their joint answers to each of `data`
 };
 
 struct TrainOutcome {

@@ -42,6 +42,20 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
   visit(Field{"dropout", "Dropout everywhere", 0, 0.9, "the model's own"}, s.dropout);
   visit(Field{"max_length", "Tokens in a window", 16, 8192}, s.max_length);
   visit(Field{"overlap", "Passage tokens that neighbouring windows share", 0, 8192}, s.overlap);
+  visit(Field{"empty_windows", "Share that is kept of the windows that miss their question's answer", 0, 1},
+        s.empty_windows);
+  visit(Field{"short_repeats", "An epoch meets a short window as often as it fits in max_length, up to this", 1, 100},
+        s.short_repeats);
+  visit(Field{"freeze", "Share of the layers, from the lowest, that stay as they are, with the embeddings", 0, 1,
+              "train everything"},
+        s.freeze);
+  visit(Field{"layer_decay", "Each layer's rate, as a share of that of the layer above", 1e-3, 1}, s.layer_decay);
+  visit(Field{"interpolate", "Share of the starting weights in the model that is evaluated and saved", 0, 1},
+        s.interpolate);
+  visit(Field{"temperature", "Distillation: softens the teachers' and the student's answers", 0.1, 100}, s.temperature);
+  visit(Field{"gold_weight", "Distillation: weight of the gold loss; the teachers get the rest", 0, 1}, s.gold_weight);
+  visit(Field{"agreement", "Distillation: least F1 of the teachers' answer for a copy to be kept", 0, 100},
+        s.agreement);
   visit(Field{"mask_share", "Share of the tokens that masked LM masks", 1e-9, 1}, s.mask_share);
   visit(Field{"masking", "What a masked token becomes"}, s.masking);
   visit(Field{"mlm_head", "Model that lends its masked-LM head to one that has none", 0, 1e12, "a new head"},
@@ -93,6 +107,7 @@ inline Names settings_of(Augmentation method) {
   const std::map<Augmentation, Names> own = {
       {Augmentation::words, {"replace", "insert", "delete", "swaps", "swap_share"}},
       {Augmentation::synonyms, {"replace"}},
+      {Augmentation::questions, {}},
       {Augmentation::back_translation, {"forward", "backward", "language", "beams", "temperature", "max_tokens"}},
   };
   Names keys = own.at(method);

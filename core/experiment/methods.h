@@ -23,6 +23,7 @@ enum class Feed {
   passages,   // a batch of windows over passages alone
   episodes,   // one task's support batches and a query batch
   support,    // one task's support batches alone
+  lessons,    // a batch of windows over questions, labelled or not, with what teachers answered
 };
 
 struct MethodFacts {
@@ -36,6 +37,7 @@ struct MethodFacts {
   bool trains(TaskHead head) const;
   // A method that does not is evaluated, and its weights are chosen, by held-out loss.
   bool answers_questions() const { return trains(TaskHead::span); }
+  bool has_teachers() const { return feed == Feed::lessons; }
   bool draws_tasks() const { return feed == Feed::episodes || feed == Feed::support; }
 };
 

@@ -56,6 +56,16 @@ struct TrainSettings {
   int max_length = 384;
   int overlap = 128;
 
+  double empty_windows = 1;
+  int short_repeats = 1;
+  std::optional<double> freeze;
+  double layer_decay = 1;
+  double interpolate = 0;
+
+  double temperature = 2;
+  double gold_weight = 0.5;
+  double agreement = 0;
+
   double mask_share = 0.15;
   Masking masking = Masking::all_mask;
   std::string mlm_head;

@@ -8,9 +8,9 @@
 
 namespace outspan {
 
-enum class Augmentation { words, synonyms, back_translation };
+enum class Augmentation { words, synonyms, back_translation, questions };
 inline Names names_of(Augmentation) {
-  return {"words", "synonyms", "back-translation"};
+  return {"words", "synonyms", "back-translation", "questions"};
 }
 
 // The defaults are the papers': `words` is paper 1's section 3.2, `synonyms` paper 2's section 5.3.

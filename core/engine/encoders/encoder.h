@@ -15,6 +15,8 @@ struct Pass {
   Kernels kernels = Kernels::fused;
   DropoutRates dropout;
   std::uint64_t seed = 0;  // a GPU's dropout follows its generator instead; see seed_dropout()
+  int frozen_depth = -1;   // weights at this depth_of() and below get no gradient
+  double temperature = 1;  // of the distillation loss
 };
 
 // [T, width]

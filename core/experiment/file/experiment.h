@@ -35,6 +35,7 @@ struct DataUse {
   bool originals = true;
   bool replace = false;  // copies take the place of the questions that they were made from
   std::string place;
+  std::optional<int> replay;  // about this many of each dataset's questions are mixed in, and none of them selects
 };
 
 // One combination of a stage's swept settings.
@@ -61,6 +62,10 @@ struct Stage {
   std::optional<Names> watch;  // groups evaluated during training; by default the experiment's `evaluate`
   std::optional<std::int64_t> checkpoint_every;
   std::string place;
+  int folds = 3;
+  double margin = 1;  // standard errors
+  Names teachers;     // earlier models' names, Hub names or folders
+  Quantize teacher_quantize = Quantize::none;
 };
 
 enum class Combine { vote, probability, weights };

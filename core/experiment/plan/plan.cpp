@@ -6,7 +6,7 @@ namespace outspan {
 
 OUTSPAN_RECORD(PlannedStep, id, kind, title, needs, train_tokens, predict_tokens, models_kept, base_model)
 OUTSPAN_RECORD(PlannedData, id, dataset, split, carved)
-OUTSPAN_RECORD(Trial, log, model, stage, tuned_on, label, settings, start, selector)
+OUTSPAN_RECORD(Trial, log, model, stage, tuned_on, label, settings, start, selector, fold)
 OUTSPAN_RECORD(PlannedResult, model, seed, data, answers, selection, trials, members)
 OUTSPAN_RECORD(PublishedScore, em, f1)
 OUTSPAN_RECORD(PublishedLoss, source, on, before, after)

@@ -34,9 +34,9 @@ struct PlannedStep {
 };
 
 // Which questions chose a model's settings and stopping step. `validation` is a group other than the result's own.
-enum class Selection { none, carved, validation, reported };
+enum class Selection { none, carved, cross_validation, validation, reported };
 inline Names names_of(Selection) {
-  return {"none", "carved", "validation", "reported"};
+  return {"none", "carved", "cross-validation", "validation", "reported"};
 }
 
 // Questions that are evaluated on. data_file(steps, id) holds them.
@@ -57,6 +57,7 @@ struct Trial {
   TrainSettings settings;
   std::vector<StepId> start;  // predict steps whose evaluations are this trial's step 0
   StepId selector;            // read_choice() of this step says which trial and update won; empty if none selects
+  std::optional<int> fold;    // from 0, in a trial that only cross-validates its settings
 };
 
 // A model's final answers on one dataset: the one evaluation in the log `answers`.

@@ -13,12 +13,13 @@ namespace outspan {
 
 OUTSPAN_RECORD(ModelRef, hub, path, contents, step)
 OUTSPAN_RECORD(DataSpec, name, path, contents, options, reading)
-OUTSPAN_RECORD(SplitSpec, data, part, share)
+OUTSPAN_RECORD(SplitSpec, data, part, share, fold)
 OUTSPAN_RECORD(AugmentSpec, data, settings, contents)
-OUTSPAN_RECORD(TrainingData, data, copies, originals, replace)
+OUTSPAN_RECORD(TrainingData, data, copies, originals, replace, shares_copies, lessons)
 OUTSPAN_RECORD(Watch, data, selects)
 OUTSPAN_RECORD(TrainSpec, model, data, watch, settings, predict, head_contents, checkpoint_every)
-OUTSPAN_RECORD(SearchSpec, trials, start)
+OUTSPAN_RECORD(CrossValidation, folds, margin)
+OUTSPAN_RECORD(SearchSpec, trials, start, validation)
 OUTSPAN_RECORD(SelectSpec, model, trials, start)
 OUTSPAN_RECORD(PredictSpec, model, data, settings)
 OUTSPAN_RECORD(AverageSpec, models)
@@ -74,6 +75,7 @@ std::vector<StepId> needs_of(const Spec& spec) {
     for (const TrainingData& part : train.data) {
       add(needs, {part.data});
       add(needs, part.copies);
+      if (part.lessons) add(needs, *part.lessons);
     }
     for (const Watch& watch : train.watch) add(needs, {watch.data});
   };
@@ -85,6 +87,8 @@ std::vector<StepId> needs_of(const Spec& spec) {
                  [&](const SearchSpec& search) {
                    std::ranges::for_each(search.trials, add_training);
                    add(needs, search.start);
+                   if (!search.validation) return;
+                   for (const std::vector<StepId>& folds : search.validation->folds) add(needs, folds);
                  },
                  [&](const PredictSpec& predict) { add(needs, {predict.model.step, predict.data}); },
                  [&](const SelectSpec& select) {

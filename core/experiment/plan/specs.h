@@ -37,6 +37,7 @@ struct SplitSpec {
   StepId data;
   SplitPart part = SplitPart::share;
   double share = 1;
+  std::optional<int> fold;  // if set, the held-out part is this one of 1 / share folds
 };
 
 struct AugmentSpec {
@@ -51,6 +52,8 @@ struct TrainingData {
   std::vector<StepId> copies;
   bool originals = true;
   bool replace = false;
+  std::optional<bool> shares_copies;           // `copies` were made of a whole that `data` is part of
+  std::optional<std::vector<StepId>> lessons;  // predict steps in which teachers answered `data` and `copies`
 };
 
 struct Watch {
@@ -68,10 +71,17 @@ struct TrainSpec {
   std::optional<std::int64_t> checkpoint_every;  // changes no result, so it is no part of the identity
 };
 
+// With it, a search trains only the one of its trials that did best on the folds, or none.
+struct CrossValidation {
+  std::vector<std::vector<StepId>> folds;  // for each trial, the train steps that tried its settings
+  double margin = 0;                       // standard errors by which it must beat the untrained model
+};
+
 // In both kinds of choice, `start` holds the predict steps that score the untrained model on the selection data.
 struct SearchSpec {
   std::vector<TrainSpec> trials;
   std::vector<StepId> start;
+  std::optional<CrossValidation> validation;
 };
 
 struct SelectSpec {

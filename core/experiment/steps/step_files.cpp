@@ -7,7 +7,8 @@
 namespace outspan {
 
 OUTSPAN_RECORD(TrialEnd, kept_update, diverged, pauses)
-OUTSPAN_RECORD(Choice, log, update, score)
+OUTSPAN_RECORD(FoldScores, questions, start, trials, gain, error)
+OUTSPAN_RECORD(Choice, log, update, score, folds)
 
 namespace {
 
