@@ -109,6 +109,11 @@ void Compared::open_in_compare(const std::string& filter) {
   session_.show(View::compare);
 }
 
+std::string Compared::name_list(const std::string& name, Rows rows) {
+  context_.lists[name] = std::move(rows);
+  return "list = " + filter_text(name);
+}
+
 const Marks& Compared::marks(Row row) const {
   static const Marks none;
   const auto found = context_.marks.find(row);
@@ -143,6 +148,7 @@ void Compared::load() {
 
 void Compared::accept(LoadedSplit loaded) {
   context_.marks = load_marks(session_.workspace(), loaded.comparison);
+  if (loaded.split != loaded_.split) context_.lists.clear();
   loaded_ = std::move(loaded);
   // A split that appears later must not take this one's place while it is being read.
   if (wish_.split.empty()) wish_.split = split().name;

@@ -55,6 +55,8 @@ class Compared : public QObject {
   void narrow(const std::string& filter);
   // Sets the filter and brings Compare to the front.
   void open_in_compare(const std::string& filter);
+  // Names questions that no other term can pick, until the split changes. Returns the filter that passes them.
+  std::string name_list(const std::string& name, Rows rows);
 
   const Marks& marks(Row row) const;
   // Stores them at once, or throws. rows() stays as it is, so that a question does not vanish under the user's hands.

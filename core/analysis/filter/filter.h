@@ -23,6 +23,7 @@ struct FilterContext {
   Models shown;                                // whom `any`, `all`, `agree` and text search mean
   std::map<std::string, std::size_t> letters;  // "A" → a model's index
   std::unordered_map<Row, Marks> marks;        // only rows that have any
+  std::map<std::string, Rows> lists;           // questions that a page picked, in order, by name
 };
 
 class FilterError : public InputError {

@@ -39,6 +39,12 @@ bool any_gold(const Question& question, const TextTest& test) {
   return std::ranges::any_of(question.answers, std::cref(test), &Answer::text);
 }
 
+bool in_list(const FilterContext& context, Row row, const TextTest& test) {
+  return std::ranges::any_of(context.lists, [&](const auto& list) {
+    return std::ranges::binary_search(list.second, row) && test(list.first);
+  });
+}
+
 std::size_t count_right(const Comparison& c, const Models& models, Row row) {
   return std::ranges::count_if(models, [&](std::size_t model) { return c.judged(model, row).correct(); });
 }
@@ -48,6 +54,8 @@ std::size_t count_right(const Comparison& c, const Models& models, Row row) {
 std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext& context) {
   Names datasets;
   for (const Dataset& dataset : c.datasets()) datasets.push_back(dataset.name);
+  Names lists;
+  for (const auto& [name, rows] : context.lists) lists.push_back(name);
   const Names words = names_of(QuestionWord{});
   return {
       {.name = "agree", .flag = [&](Row r) { return c.agree(context.shown, r); }},
@@ -79,6 +87,9 @@ std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext&
       {.name = "tag",
        .text = [&](Row r,
                    const TextTest& test) { return std::ranges::any_of(marks_of(context, r).tags, std::cref(test)); }},
+      {.name = "list",
+       .text = [&](Row r, const TextTest& test) { return in_list(context, r, test); },
+       .choices = lists},
       {.name = "note", .text = [&](Row r, const TextTest& test) { return test(marks_of(context, r).note); }},
   };
 }

@@ -9,6 +9,7 @@
 #include "core/base/json.h"
 #include "core/data/augment/augment.h"
 #include "core/data/options.h"
+#include "core/data/probe/probe.h"
 #include "core/experiment/plan/plan.h"
 #include "core/experiment/settings.h"
 
@@ -94,6 +95,14 @@ struct ModelDescription {
   std::string start_label;
 };
 
+// Behavioural tests, which each of the models takes on each dataset of the groups.
+struct Probing {
+  std::vector<Probe> probes;
+  Names groups;
+  Names models;
+  bool only = false;  // the experiment makes nothing but what the tests need
+};
+
 struct Experiment {
   std::string name;
   std::string description;
@@ -106,6 +115,7 @@ struct Experiment {
   PredictSettings predict;
   double scale = 1;
   std::vector<ModelDescription> models;
+  Probing probing;
 };
 
 // Relative paths start at `folder`. Throws ExperimentError.

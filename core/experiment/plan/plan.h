@@ -16,9 +16,9 @@ namespace outspan {
 
 using StepId = std::string;  // also the name of its folder and of its log
 
-enum class StepKind { data, split, augment, train, search, predict, select, average, ensemble };
+enum class StepKind { data, split, augment, train, search, predict, select, average, ensemble, probe };
 inline Names names_of(StepKind) {
-  return {"data", "split", "augment", "train", "search", "predict", "select", "average", "ensemble"};
+  return {"data", "split", "augment", "train", "search", "predict", "select", "average", "ensemble", "probe"};
 }
 
 struct PlannedStep {
@@ -74,6 +74,16 @@ struct PlannedResult {
   std::string label() const { return seed ? strf("{} (seed {})", model, *seed) : model; }
 };
 
+// A model's answers to one dataset, before and after a behavioural test edited it.
+struct PlannedProbe {
+  std::string model;  // as PlannedResult::label() gives it
+  std::string test;
+  PlannedData data;
+  StepId before;  // the log of its answers to `data`, as in PlannedResult::answers
+  StepId edited;  // the probe step
+  StepId after;   // the log of its answers to those questions
+};
+
 struct PublishedScore {
   double em = 0;
   double f1 = 0;
@@ -104,9 +114,10 @@ struct Plan {
   std::vector<PlannedData> data;
   std::vector<Trial> trials;
   std::vector<PlannedResult> results;
-  std::map<std::string, Published> published;  // by model
-  std::optional<Submissions> submit;           // absent if there are none
-  std::map<StepId, Json> specs;                // what each step's step.json holds; not kept by save_plan
+  std::map<std::string, Published> published;       // by model
+  std::optional<Submissions> submit;                // absent if there are none
+  std::optional<std::vector<PlannedProbe>> probes;  // absent if there are none
+  std::map<StepId, Json> specs;                     // what each step's step.json holds; not kept by save_plan
 };
 
 void save_plan(const Plan& plan, const Path& file);

@@ -24,11 +24,14 @@ OUTSPAN_RECORD(SelectSpec, model, trials, start)
 OUTSPAN_RECORD(PredictSpec, model, data, settings)
 OUTSPAN_RECORD(AverageSpec, models)
 OUTSPAN_RECORD(EnsembleSpec, data, members, labels, by, decoder)
+OUTSPAN_RECORD(RewriteRule, find, replace, in, regex, ignore_case)
+OUTSPAN_RECORD(Probe, name, rule, seed, questions)
+OUTSPAN_RECORD(ProbeSpec, data, probe)
 
 namespace {
 
 // Raise a kind's version when the same spec would now give another result, so that old folders are not reused.
-constexpr std::array<int, std::variant_size_v<Spec>> versions = {1, 1, 1, 1, 1, 1, 1, 1, 1};
+constexpr std::array<int, std::variant_size_v<Spec>> versions = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 
 constexpr std::size_t id_digits = 16;
 
@@ -99,6 +102,7 @@ std::vector<StepId> needs_of(const Spec& spec) {
                    for (const ModelRef& model : average.models) add(needs, {model.step});
                  },
                  [&](const EnsembleSpec& ensemble) { add(needs, ensemble.members); },
+                 [&](const ProbeSpec& probe) { add(needs, {probe.data}); },
              },
              spec);
   return needs;

@@ -108,9 +108,14 @@ struct EnsembleSpec {
   Decoder decoder = Decoder::standard;
 };
 
+struct ProbeSpec {
+  StepId data;
+  Probe probe;
+};
+
 // In the order of StepKind.
 using Spec = std::variant<DataSpec, SplitSpec, AugmentSpec, TrainSpec, SearchSpec, PredictSpec, SelectSpec, AverageSpec,
-                          EnsembleSpec>;
+                          EnsembleSpec, ProbeSpec>;
 
 inline StepKind kind_of(const Spec& spec) {
   return static_cast<StepKind>(spec.index());

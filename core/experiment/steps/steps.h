@@ -27,6 +27,7 @@ void execute(const PredictSpec& spec, const StepContext& context);
 void execute(const SelectSpec& spec, const StepContext& context);
 void execute(const AverageSpec& spec, const StepContext& context);
 void execute(const EnsembleSpec& spec, const StepContext& context);
+void execute(const ProbeSpec& spec, const StepContext& context);
 
 // A data step's work, which needs no engine.
 void copy_data_in(const DataSpec& spec, const Path& steps, const StepId& id, const Reporter& reporter);
