@@ -11,6 +11,7 @@
 #include "core/store/runs/queue.h"
 #include "ui/common/background.h"
 #include "ui/common/text.h"
+#include "ui/session/model_servers.h"
 #include "ui/session/workers.h"
 
 namespace outspan {
@@ -155,7 +156,12 @@ void Session::refresh(std::function<void()> done) {
 }
 
 bool Session::busy() const {
-  return !loaded_ || pending_ > 0 || Background::any_busy();
+  return !loaded_ || pending_ > 0 || Background::any_busy() || (model_servers_ && model_servers_->busy());
+}
+
+ModelServers& Session::model_servers() {
+  if (!model_servers_) model_servers_ = new ModelServers(this);
+  return *model_servers_;
 }
 
 void Session::change(std::function<void()> work, std::function<void()> done) {
