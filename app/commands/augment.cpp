@@ -45,9 +45,10 @@ class CopyIds {
 };
 
 void make_copies(const Dataset& dataset, const AugmentSettings& settings, Engine& engine, const DatasetSink& sink) {
-  // Translating is slow enough that its copies always fit in memory.
-  if (settings.method == Augmentation::back_translation) return sink(engine.augment(dataset, settings, terminal()));
-  stream_augmented_words(dataset, settings, sink, terminal());
+  // Only editing words is both fast and makes a new passage for each copy, which could fill the memory.
+  const bool edits = settings.method == Augmentation::words || settings.method == Augmentation::synonyms;
+  edits ? stream_augmented_words(dataset, settings, sink, terminal())
+        : sink(engine.augment(dataset, settings, terminal()));
 }
 
 void augment(const AugmentOptions& options) {
@@ -80,7 +81,8 @@ void augment(const AugmentOptions& options) {
 
 void add_augment(CLI::App& program) {
   const auto options = std::make_shared<AugmentOptions>();
-  CLI::App* command = program.add_subcommand("augment", "Make edited or paraphrased copies of examples");
+  CLI::App* command =
+      program.add_subcommand("augment", "Make edited or paraphrased copies of examples, or new questions");
   command->add_option("DATA", options->data, "Files or folders of examples")->required()->default_str("");
   command->add_option("-o,--output", options->output, "SQuAD JSON file for the new examples alone")->required();
   add_fields(*command, options->settings);

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <set>
 
+#include <iostream>
 #include "app/command.h"
+#include "app/tables.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
+#include "core/experiment/field_json.h"
+#include "core/report/selection_scores.h"
 #include "core/store/runs/monitor.h"
 
 namespace outspan {
@@ -17,6 +21,7 @@ struct ResultsOptions {
   bool archived = false;
   bool imported = false;
   bool unlabelled = false;
+  bool selection = false;
   bool json = false;
 };
 
@@ -56,6 +61,19 @@ Json part_json(const PartScores& part) {
       {"em", known ? Json(part.em) : Json()}, {"f1", known ? Json(part.f1) : Json()}, {"questions", part.questions}};
 }
 
+Json selection_json(const Workspace& workspace, const Result& result) {
+  Json list = Json::array();
+  for (const auto& [trial, choice] : selection_scores(workspace, result)) {
+    list.push_back({{"stage", trial->stage + 1},
+                    {"settings", choice.log.empty() ? Json() : settings_to_json(trial->settings)},
+                    {"update", choice.update},
+                    {"score", choice.score},
+                    {"gain", choice.folds ? Json(choice.folds->gain) : Json()},
+                    {"error", choice.folds ? Json(choice.folds->error) : Json()}});
+  }
+  return list;
+}
+
 Json result_json(const ModelScores& row, const Result& result) {
   double seconds = 0;
   for (const auto& [step, spent] : result.training) seconds += spent;
@@ -91,16 +109,20 @@ Json import_json(const ModelScores& row, const std::string& dataset) {
   return entry;
 }
 
-Json results_json(const Snapshot& snapshot, const std::vector<ModelScores>& rows, bool unlabelled_too) {
+Json results_json(const Workspace& workspace, const Snapshot& snapshot, const std::vector<ModelScores>& rows,
+                  const ResultsOptions& options) {
   Json list = Json::array();
   const auto add = [&](Json entry) {
-    if (unlabelled_too || !entry["em"].is_null()) list.push_back(std::move(entry));
+    if (options.unlabelled || !entry["em"].is_null()) list.push_back(std::move(entry));
   };
   for (const Result& result : snapshot.results) {
     const auto row = std::ranges::find_if(rows, [&](const ModelScores& one) {
       return one.run == result.run && one.model == result.planned->model && one.split.name == result.data->split;
     });
-    if (row != rows.end()) add(result_json(*row, result));
+    if (row == rows.end()) continue;
+    Json entry = result_json(*row, result);
+    if (options.selection) entry["selection_scores"] = selection_json(workspace, result);
+    add(std::move(entry));
   }
   for (const ModelScores& row : rows) {
     if (!row.is_import()) continue;
@@ -142,9 +164,12 @@ void show_results(const ResultsOptions& options) {
   std::erase_if(report.rows, [&](const ModelScores& row) {
     return row.is_import() ? !options.imported : !wanted(*snapshot->find(row.run));
   });
-  if (options.json) return print_json(results_json(*snapshot, report.rows, options.unlabelled));
+  if (options.json) return print_json(results_json(workspace, *snapshot, report.rows, options));
   if (!options.dataset.empty()) report.rows = on_one_dataset(report.rows, options.dataset);
   print_results(workspace, report.rows, options.against);
+  if (!options.selection) return;
+  std::cout << '\n';
+  print_aligned(selection_table(workspace, report.rows));
 }
 
 void add_results_command(CLI::App& program) {
@@ -154,6 +179,7 @@ void add_results_command(CLI::App& program) {
   command.add_option("--run", options->run, "Only the run of this number");
   command.add_flag("--archived", options->archived, "Archived runs too");
   command.add_flag("--imported", options->imported, "Imported models too");
+  command.add_flag("--selection", options->selection, "Also the scores that chose each model's settings");
   CLI::Option* const json =
       command.add_flag("--json", options->json, "A list with one entry for each model, seed and dataset");
   command.add_flag("--unlabelled", options->unlabelled, "With --json: datasets without labels too, with null scores");

@@ -21,6 +21,7 @@ struct RunOptions {
   Placement placement;
   std::optional<double> scale;
   Names data;
+  std::vector<std::uint64_t> seeds;
 };
 
 // The member that the parser would take for `key`, whatever its spelling in the file.
@@ -50,12 +51,24 @@ void replace_data(Json& groups, const Names& assignments) {
   groups.update(absolute.at("data"));
 }
 
+void replace_seeds(Json& models, const std::vector<std::uint64_t>& seeds) {
+  const auto replace_in = [&](Json& model) {
+    if (!Node(model, "").find("stages")) return;
+    Json& stages = member(model, "stages");
+    if (stages.is_object()) stages = Json::array({stages});
+    for (Json& stage : stages) member(stage, "seed") = seeds;
+  };
+  if (models.is_object()) return replace_in(models);
+  std::ranges::for_each(models, replace_in);
+}
+
 ExperimentFile open_with_options(const RunOptions& options) {
   ExperimentFile experiment = open_experiment(options.experiment);
   // The options can be applied only to a sound file.
   parse_experiment(experiment.document, experiment.folder);
   if (options.scale) member(experiment.document, "scale") = *options.scale;
   if (!options.data.empty()) replace_data(member(experiment.document, "data"), options.data);
+  if (!options.seeds.empty()) replace_seeds(member(experiment.document, "models"), options.seeds);
   const Json given = data_options();
   for (const auto& [key, value] : given.items()) member(experiment.document, key).merge_patch(value);
   return experiment;
@@ -120,6 +133,11 @@ void add_run_command(CLI::App& program) {
       .add_option("--scale", options->scale,
                   "Share of the steps, and of each large dataset, trained on or evaluated, to use")
       ->check(CLI::Range(1e-6, 1.0));
+  command.add_option("--seeds", options->seeds, "Train every stage with each of these seeds instead")
+      ->type_name("N,N")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
   command.add_option("--device", placement.device, "auto, cpu, cuda or cuda:N; auto and cuda use every GPU");
   add_choice(command, "--executor", placement.executor, "Run the steps here, or as Slurm jobs");
   command.add_option("--partition", placement.slurm.partition, "Slurm: the partition (default: the cluster's)");

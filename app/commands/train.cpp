@@ -2,6 +2,7 @@
 
 #include "app/data_input.h"
 #include "app/options.h"
+#include "app/teachers.h"
 #include "app/terminal.h"
 #include "core/base/interrupt.h"
 #include "core/engine/torch_engine.h"
@@ -16,6 +17,8 @@ struct Options {
   std::vector<Path> data;
   std::vector<Path> evaluate;
   std::vector<Path> select;
+  Names teachers;
+  Quantize teacher_quantize = Quantize::none;
   std::string device = "auto";
 };
 
@@ -54,6 +57,7 @@ void train(Options& options) {
     if (!note.empty() && facts_of(job.settings.method).answers_questions()) terminal().note(note);
   }
   catch_interrupts();
+  add_lessons(job, options.teachers, options.teacher_quantize, options.device);
   print_outcome(job.folder, engine->train(job, terminal()));
 }
 
@@ -73,6 +77,10 @@ void add_train(CLI::App& program) {
       ->type_name("DIR")
       ->default_str("")
       ->required();
+  command.add_option("--teacher", options->teachers, "Distillation: the models whose answers are learnt")
+      ->type_name("MODEL")
+      ->default_str("");
+  add_choice(command, "--teacher-quantize", options->teacher_quantize, "Distillation: int8 teaches faster on a CPU");
   add_fields(command, job.settings);
   add_fields(command, job.predict, {"max_length", "overlap"});
   command.add_option("--checkpoint-every", job.checkpoint_every, "Updates between checkpoints (default: 5 minutes)")

@@ -82,6 +82,14 @@ Carved carve_fold(const Dataset& dataset, int fold, int folds, std::uint64_t see
   const std::vector<std::uint32_t> first_equal = first_equal_passages(dataset);
   std::vector<std::size_t> questions(first_equal.size());
   for (const Question& question : dataset.questions) ++questions[first_equal[question.passage]];
+  if (std::ranges::count_if(questions, [](std::size_t count) { return count > 0; }) < folds) {
+    std::vector<bool> held_out(dataset.questions.size());
+    for (std::size_t i = fold; i < held_out.size(); i += folds) held_out[i] = true;
+    Carved parts{.held_out = keep_questions(dataset, held_out)};
+    held_out.flip();
+    parts.kept = keep_questions(dataset, held_out);
+    return parts;
+  }
   std::vector<std::size_t> order(first_equal.size());
   std::iota(order.begin(), order.end(), 0);
   Random(seed, "folds").shuffle(order);

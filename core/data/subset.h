@@ -27,6 +27,7 @@ struct Carved {
 Carved carve(const Dataset& dataset, double share, std::uint64_t seed);
 
 // Holds out one of `folds` parts, counted from 0, that have about equally many questions and cover the dataset.
+// With fewer passages than folds, it deals out single questions.
 Carved carve_fold(const Dataset& dataset, int fold, int folds, std::uint64_t seed);
 
 }  // namespace outspan

@@ -2,12 +2,23 @@
 
 #include <ATen/ATen.h>
 #include <torch/csrc/autograd/autograd.h>
+#include "core/engine/depth.h"
 
 namespace outspan {
 
 PieceGradients piece_gradients(const EncoderConfig& config, const Weights& working, const Packed& piece,
                                const Objective& objective, const Pass& pass, const at::Tensor& factors) {
-  const Encoded encoded{config, working, piece, pass, encode(config, working, piece, pass)};
+  // The backward pass then stops above the frozen layers.
+  Weights used = working;
+  Weights trained;
+  for (auto& [name, weight] : used) {
+    if (depth_of(name, config) > pass.frozen_depth) {
+      trained[name] = weight;
+    } else {
+      weight = weight.detach();
+    }
+  }
+  const Encoded encoded{config, used, piece, pass, encode(config, used, piece, pass)};
   Losses losses;
   at::Tensor total;
   std::int64_t factor = 0;
@@ -16,7 +27,7 @@ PieceGradients piece_gradients(const EncoderConfig& config, const Weights& worki
     losses[loss->metric] = share.detach();
     total = total.defined() ? total + share : share;
   }
-  return {losses, gradient_of(total * factors[factor], working)};
+  return {losses, gradient_of(total * factors[factor], trained)};
 }
 
 Weights as_leaves(const Weights& weights) {

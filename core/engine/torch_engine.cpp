@@ -5,6 +5,7 @@
 #include "core/base/install.h"
 #include "core/base/process.h"
 #include "core/data/augment/augment_words.h"
+#include "core/data/augment/generate.h"
 #include "core/engine/cuda/runtime.h"
 #include "core/engine/inference/long_answers.h"
 #include "core/engine/inference/predictor.h"
@@ -52,6 +53,7 @@ class TorchEngine : public Engine {
   }
 
   Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override {
+    if (settings.method == Augmentation::questions) return generate_questions(dataset, settings);
     if (settings.method != Augmentation::back_translation) return augment_words(dataset, settings, reporter);
     loaded_.reset();
     return back_translate(dataset, settings, chosen(reporter).place, reporter);

@@ -26,6 +26,13 @@ std::string no_answer_note(const PredictSettings& settings, const Dataset& datas
               dataset.name);
 }
 
+PredictSettings teacher_settings(PredictSettings student, Quantize quantize) {
+  student.decoder = Decoder::standard;
+  student.candidates = PredictSettings().candidates;
+  student.quantize = quantize;
+  return student;
+}
+
 Evaluated evaluation_of(const Dataset& dataset, const Predictions& predictions) {
   const ScoresApart scores = score_apart(dataset, predictions);
   Evaluated evaluated{.dataset = dataset.name, .questions = scores.all.questions};

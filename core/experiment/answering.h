@@ -15,6 +15,9 @@ AnswerRules answer_rules(const PredictSettings& settings, const Dataset& dataset
 // What `auto` chose and why, as a sentence; empty if the settings made the choice.
 std::string no_answer_note(const PredictSettings& settings, const Dataset& dataset);
 
+// How a teacher answers: by the student's rules, but with the decoder that can give any span, and 20 candidates.
+PredictSettings teacher_settings(PredictSettings student, Quantize quantize);
+
 // With the dataset's name and the scores; the caller adds where and how the answers were made.
 Evaluated evaluation_of(const Dataset& dataset, const Predictions& predictions);
 

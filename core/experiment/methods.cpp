@@ -17,6 +17,7 @@ const std::vector<MethodFacts>& all_methods() {
       {"fomaml", Feed::episodes, {span}, inner_loop, {"qa_loss"}},
       {"maml", Feed::episodes, {span}, inner_loop, {"qa_loss"}, 3},  // it differentiates its inner steps again
       {"reptile", Feed::support, {span}, inner_loop, {"qa_loss"}},
+      {"distill", Feed::lessons, {span}, {"temperature", "gold_weight", "agreement"}, {"gold_loss", "teacher_loss"}},
   };
   return table;
 }
@@ -27,6 +28,8 @@ const std::vector<MetricFacts>& all_metrics() {
   static const std::vector<MetricFacts> table = {
       {"qa_loss", "QA loss"},
       {"mlm_loss", "MLM loss"},
+      {"gold_loss", "Gold loss"},
+      {"teacher_loss", "Teacher loss"},
   };
   return table;
 }

@@ -17,16 +17,26 @@ std::optional<std::string> outcome_of(const Trial& trial, bool name_seed, const 
   std::string whose = trial.tuned_on;
   if (name_seed) whose += strf("{}seed {}", whose.empty() ? "" : ", ", trial.settings.seed);
   if (!whose.empty()) whose += ": ";
-  if (choice && choice->log.empty()) return whose + "update 0, since no training did better";
+  const std::string folds = choice && choice->folds
+                                ? strf(" (on {} held-out questions, {:+.1f} F1 with a standard error of {:.1f})",
+                                       choice->folds->questions, choice->folds->gain, choice->folds->error)
+                                : "";
+  if (choice && choice->log.empty()) {
+    return whose +
+           (folds.empty() ? "update 0, since no training did better"
+                          : "update 0, since tuning gained no more than noise") +
+           folds;
+  }
   if (choice ? choice->log != trial.log : !trial.selector.empty() || !end) return std::nullopt;
   const bool names_rate = trial.label.starts_with("lr ") || trial.label.find(" lr ") != std::string::npos;
   std::string settings = names_rate ? "" : strf("lr {:g}, ", trial.settings.lr);
   if (!trial.label.empty()) settings += trial.label + ", ";
-  return strf("{}{}update {}", whose, settings, choice ? choice->update : end->kept_update);
+  return strf("{}{}update {}{}", whose, settings, choice ? choice->update : end->kept_update, folds);
 }
 
 std::string selection_data(Selection selection) {
   if (selection == Selection::carved) return "questions held out of its training data";
+  if (selection == Selection::cross_validation) return "cross-validation of its training data";
   if (selection == Selection::validation) return "a validation group, on which its own scores are optimistic";
   return "the reported questions, so its scores are optimistic";
 }

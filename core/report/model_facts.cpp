@@ -67,13 +67,22 @@ std::string copies_text(const TrainingData& part, const AugmentSettings& setting
   return part.originals && !part.replace ? text : text + ", in place of the originals";
 }
 
+std::string teacher_of(const Plan& plan, const StepId& lesson, StepSpecs& specs) {
+  const auto* predict = specs.find<PredictSpec>(lesson);
+  const PlannedStep* step = find_step(plan, lesson);
+  if (!predict || !step) return "an ensemble";
+  return predict->model.step.empty() ? step->base_model : step->base_model + ", tuned";
+}
+
 ModelFacts facts_of_data(const Plan& plan, const std::vector<const Trial*>& trials, StepSpecs& specs) {
   Names titles;
   Names shares;
   Names copies;
   Names methods;
   std::set<std::string> contents;
+  Names teachers;
   for (const Trial* trial : trials) {
+    if (trial->fold) continue;
     const TrainSpec* spec = specs.training(trial->log);
     if (!spec) return {};
     for (const TrainingData& part : spec->data) {
@@ -81,6 +90,8 @@ ModelFacts facts_of_data(const Plan& plan, const std::vector<const Trial*>& tria
       add_once(titles, data_title(plan, origin));
       add_once(shares, strf("{:.3g}%", 100 * origin.scale * origin.kept));
       contents.insert(origin.file.contents);
+      for (const StepId& id : part.lessons.value_or(std::vector<StepId>()))
+        add_once(teachers, teacher_of(plan, id, specs));
       for (const StepId& id : part.copies) {
         const auto* augment = specs.find<AugmentSpec>(id);
         if (!augment) continue;
@@ -96,7 +107,9 @@ ModelFacts facts_of_data(const Plan& plan, const std::vector<const Trial*>& tria
   return {{"Data", data, titles.size() == 1 ? data : "other data"},
           {"Data checksum", checksum, "other data", true},
           {"Share trained on", share, share + " of the data"},
-          {"Augmentation", plain ? "none" : join(copies, "and"), plain ? "no copies" : join(methods, "and"), plain}};
+          {"Augmentation", plain ? "none" : join(copies, "and"), plain ? "no copies" : join(methods, "and"), plain},
+          {"Teachers", teachers.empty() ? "none" : join(teachers, "and"),
+           teachers.empty() ? "no teacher" : "taught by " + short_name(teachers.front()), teachers.empty()}};
 }
 
 ModelFacts stage_facts(const Plan& plan, const std::vector<const Trial*>& trials, StepSpecs& specs) {

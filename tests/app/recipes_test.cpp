@@ -17,7 +17,7 @@ void use_tiny_models(Json& value) {
   if (!value.is_structured()) return;
   for (Json& child : value) use_tiny_models(child);
   if (!value.is_object()) return;
-  for (const char* key : {"from", "mlm_head"}) {
+  for (const char* key : {"from", "mlm_head", "teacher"}) {
     if (value.value(key, "").find('/') != std::string::npos) value[key] = tiny_model();
   }
   if (value.value("method", "") == "back-translation")

@@ -2,6 +2,8 @@
 
 #include "core/base/hash.h"
 #include "core/base/random.h"
+#include "core/data/read.h"
+#include "core/data/write.h"
 #include "core/experiment/settings.h"
 #include "core/experiment/steps/events.h"
 #include "tests/support/hardships.h"
@@ -17,29 +19,32 @@ namespace {
 constexpr int updates = 12;
 
 Names train_command(const Path& folder, const std::string& method = "qa", int steps = updates) {
-  return {"train",
-          "--model",
-          tiny_model(),
-          "--data",
-          tiny_questions(),
-          "--select",
-          tiny_questions(),
-          "-o",
-          folder,
-          "--method",
-          method,
-          "--steps",
-          std::to_string(steps),
-          "--lr",
-          "1e-3",
-          "--batch-size",
-          "2",
-          "--inner-steps",
-          "2",
-          "--checkpoint-every",
-          "1",
-          "--device",
-          "cpu"};
+  Names command{"train",
+                "--model",
+                tiny_model(),
+                "--data",
+                tiny_questions(),
+                "--select",
+                tiny_questions(),
+                "-o",
+                folder,
+                "--method",
+                method,
+                "--steps",
+                std::to_string(steps),
+                "--lr",
+                "1e-3",
+                "--batch-size",
+                "2",
+                "--inner-steps",
+                "2",
+                "--checkpoint-every",
+                "1",
+                "--device",
+                "cpu"};
+  if (facts_of(named<Method>(method)).has_teachers())
+    command.insert(command.end(), {"--teacher", fixture("models/roberta")});
+  return command;
 }
 
 // The weights, the curves and the predictions.
@@ -153,6 +158,41 @@ class TrainTest : public QObject {
     VERIFY_CONTAINS(failed.err, "free some disk space");
     QCOMPARE(run_outspan(train_command(folder / "full")).status, 0);
     QCOMPARE(results_of(folder / "full"), results_of(folder / "roomy"));
+  }
+
+  void studentLearnsUnlabelledQuestionsFromTeachersWithOtherTokenizers() {
+    const TempDir folder;
+    Dataset unlabelled = read_dataset(tiny_questions());
+    for (Question& question : unlabelled.questions) {
+      question.answers.clear();
+      question.unanswerable = false;
+    }
+    write_squad(folder / "unlabelled.json", unlabelled);
+    Names command{"train",
+                  "--model",
+                  tiny_model(),
+                  "--data",
+                  folder / "unlabelled.json",
+                  "-o",
+                  folder / "student",
+                  "--method",
+                  "distill",
+                  "--steps",
+                  "30",
+                  "--lr",
+                  "3e-3",
+                  "--dropout",
+                  "0"};
+    const Outcome untaught = run_outspan(command);
+    QCOMPARE(untaught.status, 2);
+    VERIFY_CONTAINS(untaught.err, "--teacher");
+    command.insert(command.end(), {"--teacher", fixture("models/roberta"), tiny_bert()});
+    const Outcome taught = run_outspan(command);
+    QVERIFY2(taught.status == 0, taught.err.c_str());
+    const std::vector<Updated> curve = read_history(folder / "student").updates;
+    QCOMPARE(curve.back().metrics.at("gold_loss"), 0);
+    QVERIFY(curve.back().metrics.at("teacher_loss") < 0.95 * curve.front().metrics.at("teacher_loss"));
+    QVERIFY(run_outspan(command).err.find("Answering") == std::string::npos);
   }
 
   // OUTSPAN_KILLS=50 makes this the long loop. The methods take turns; every other kill waits for a checkpoint write.

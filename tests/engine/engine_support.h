@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 
 #include "core/data/read.h"
+#include "core/engine/doctor/specimen.h"
 #include "core/engine/encoders/model.h"
 #include "core/engine/torch_engine.h"
 #include "tests/support/test.h"
@@ -27,6 +28,7 @@ inline TrainJob tiny_job(const Path& folder, Method method = {}) {
   TrainJob job{tiny_model(), {read_dataset(tiny_questions())}};
   job.settings = {.method = method, .lr = 1e-3, .updates = 8, .batch_size = 2, .eval_every = 3};
   job.folder = folder;
+  if (facts_of(method).has_teachers()) job.lessons = made_up_lessons(job.data);
   return job;
 }
 

@@ -75,22 +75,55 @@ void add_data_rows(Form& form, const Place& stage) {
     if (uses.size() > 1) row.push_back(button("Remove", [&draft, use] { draft.reshape(use, nullptr); }));
     form.add_row(use == uses.front() ? "Train on" : "and on", in_a_row(row), use,
                  "A group of data, or one dataset of it");
-    if (draft.keys_at(use) == Names{"use"}) continue;
+    if (uses.size() > 1) {
+      form.add_setting(
+          use,
+          {.key = "replay",
+           .help = "Mix in only this many questions of each dataset, so that the model remembers them; none selects",
+           .unset = "train on all of it"});
+    }
+    if (draft.at(use / "augment").is_null() && draft.at(use / "originals").is_null() &&
+        draft.at(use / "replace").is_null())
+      continue;
     form.add_row("", flag_editor(draft, use / "originals", "Train on the originals too", true), use / "originals");
     form.add_row("", flag_editor(draft, use / "replace", "Copies replace their originals", false), use / "replace");
   }
 }
 
 void add_selection_rows(Form& form, const Place& stage) {
-  form.add_setting(
-      stage,
-      {"select",
-       "What chooses the settings and the stopping point: a part carved from the training data, "
-       "validation groups, the reported data (which flatters the result), or nothing. Automatic is carved in a sweep "
-       "or a per-dataset stage",
-       "automatic", names_of(Selection{})});
+  form.add_setting(stage, {"select",
+                           "What chooses the settings and the stopping point: a part carved from the training data, "
+                           "cross-validation of all of it, validation groups, the reported data (which flatters the "
+                           "result), or nothing. Automatic is carved in a sweep "
+                           "or a per-dataset stage",
+                           "automatic", names_of(Selection{})});
+  if (auto* select = form.findChild<QComboBox*>(qs((stage / "select").to_string())))
+    rebuild_on_choice(form.draft, select, stage / "select");
+  const bool has_folds = !form.draft.at(stage / "folds").is_null() || !form.draft.at(stage / "margin").is_null();
+  if (has_folds || form.draft.text_at(stage / "select") == name_of(Selection::cross_validation)) {
+    form.add_setting(stage,
+                     {"folds", "Parts that the data is cut into, by passage; each is held out in turn", Stage().folds});
+    form.add_setting(stage, {"margin", "Standard errors by which tuning must beat the starting model, or that is kept",
+                             Stage().margin});
+  }
   form.add_setting(stage, {"search", "Grid trains every trial to its end; halving drops the worse trials early", "grid",
                            names_of(Search{})});
+}
+
+void add_teacher_rows(Form& form, const Place& stage) {
+  const auto taught = [](const std::string& name) {
+    return std::ranges::count(names_of(Method{}), name) > 0 && facts_of(named<Method>(name)).has_teachers();
+  };
+  if (std::ranges::none_of(form.draft.texts_at(stage / "method"), taught) && form.draft.at(stage / "teacher").is_null())
+    return;
+  Names teachers;
+  for (const Place& model : form.draft.items_at(Place("/models"))) {
+    if (model == stage.parent_pointer().parent_pointer()) break;
+    teachers.push_back(form.draft.text_at(model / "name"));
+  }
+  form.add_row("Teachers", choice_editor(form.draft, stage / "teacher", teachers, "", Typing::list), stage / "teacher",
+               "Earlier models, Hub names or folders, with commas between. Their answers are averaged");
+  form.add_setting(stage, {"teacher_quantize", "int8 teaches faster on a CPU", "none", names_of(Quantize{})});
 }
 
 void add_augmentation_card(Form& form, const Place& augmentation, const QString& title) {
@@ -150,6 +183,7 @@ void add_stage_cards(Form& form, const Place& stage) {
   if (auto* method = form.findChild<QComboBox*>(qs((stage / "method").to_string()))) {
     rebuild_on_choice(draft, method, stage / "method");
   }
+  add_teacher_rows(form, stage);
   add_selection_rows(form, stage);
 
   form.fold("More settings");

@@ -77,23 +77,30 @@ Scores score(const Dataset& dataset, const Predictions& predictions) {
   return score_apart(dataset, predictions).all;
 }
 
-ScoresApart score_apart(const Dataset& dataset, const Predictions& predictions) {
+std::vector<std::optional<Match>> match_each(const Dataset& dataset, const Predictions& predictions) {
   const bool squad2 = has_unanswerable(dataset);
   const Language& language = language_of(dataset);
+  std::vector<std::optional<Match>> matches(dataset.questions.size());
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    if (!dataset.questions[i].labelled()) continue;
+    matches[i] = Match();
+    if (predictions.at(i).missing()) continue;
+    const Gold gold(dataset.questions[i], squad2, language);
+    matches[i] = gold.match(normalize_answer(predictions[i].candidates.front().text, language));
+  }
+  return matches;
+}
+
+ScoresApart score_apart(const Dataset& dataset, const Predictions& predictions) {
   ScoresApart scores;
-  for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
-    const Question& question = dataset.questions[i];
-    if (!question.labelled()) continue;
-    const Prediction& prediction = predictions.at(i);
-    Scores one{.missing = prediction.missing() ? 1 : 0};
-    if (prediction.missing()) {
-      one.add({});
-    } else {
-      const Gold gold(question, squad2, language);
-      one.add(gold.match(normalize_answer(prediction.candidates.front().text, language)));
-    }
+  std::size_t next = 0;
+  for (const std::optional<Match>& match : match_each(dataset, predictions)) {
+    const std::size_t i = next++;
+    if (!match) continue;
+    Scores one{.missing = predictions[i].missing() ? 1 : 0};
+    one.add(*match);
     scores.all += one;
-    (question.unanswerable ? scores.unanswerable : scores.answerable) += one;
+    (dataset.questions[i].unanswerable ? scores.unanswerable : scores.answerable) += one;
   }
   return scores;
 }

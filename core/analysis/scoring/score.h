@@ -51,6 +51,9 @@ struct Scores {
 
 Scores score(const Dataset& dataset, const Predictions& predictions);
 
+// For each question; nothing if it has no label. A missing prediction matches nothing.
+std::vector<std::optional<Match>> match_each(const Dataset& dataset, const Predictions& predictions);
+
 // As SQuAD 2.0's script gives them, under "HasAns" and "NoAns".
 struct ScoresApart {
   Scores all;

@@ -33,6 +33,30 @@ Interval interval_of(double difference, std::vector<double> draws) {
   return {difference, std::min(draws[tail], difference), std::max(draws[draws.size() - 1 - tail], difference)};
 }
 
+// How far the mean of another set of seeds might lie from that of these.
+class SeedNoise {
+ public:
+  SeedNoise(const Comparison& comparison, const Models& seeds, std::span<const Row> rows) {
+    for (const std::size_t seed : seeds) scores_.push_back(comparison.scores(seed, rows));
+  }
+
+  Gain draw(Random& random) const {
+    const auto count = static_cast<double>(scores_.size());
+    Gain shift;
+    if (scores_.size() < 2) return shift;
+    // A bootstrap of a few values understates their variance by (n - 1) / n.
+    const double weight = std::sqrt(count / (count - 1)) / count;
+    for (const Scores& own : scores_) {
+      const Scores& drawn = scores_[random.below(scores_.size())];
+      shift += {weight * (drawn.em() - own.em()), weight * (drawn.f1() - own.f1())};
+    }
+    return shift;
+  }
+
+ private:
+  std::vector<Scores> scores_;
+};
+
 std::vector<Tally> tally_row(const Comparison& comparison, const Models& members, Row row) {
   std::vector<Ballot> ballots;
   ballots.reserve(members.size());
@@ -81,11 +105,16 @@ Difference paired_difference(const Comparison& comparison, const Models& a, cons
   std::vector<double> em;
   std::vector<double> f1;
   Random random(0, "bootstrap");
+  Random seed_random(0, "seeds");
+  const SeedNoise a_noise(comparison, a, rows);
+  const SeedNoise b_noise(comparison, b, rows);
   while (passages.size() > 1 && em.size() < resamples) {
     Gain drawn;
     for (std::size_t i = 0; i < passages.size(); ++i) drawn += passages[random.below(passages.size())];
-    em.push_back(drawn.em / drawn.questions);
-    f1.push_back(drawn.f1 / drawn.questions);
+    const Gain a_shift = a_noise.draw(seed_random);
+    const Gain b_shift = b_noise.draw(seed_random);
+    em.push_back(drawn.em / drawn.questions + b_shift.em - a_shift.em);
+    f1.push_back(drawn.f1 / drawn.questions + b_shift.f1 - a_shift.f1);
   }
   difference.em = interval_of(seen.em / seen.questions, std::move(em));
   difference.f1 = interval_of(seen.f1 / seen.questions, std::move(f1));

@@ -29,7 +29,8 @@ struct Difference {
 // not depend on the order of the questions. One passage says nothing about others: its interval is -100 to 100.
 Difference paired_difference(const Comparison& comparison, std::size_t a, std::size_t b, std::span<const Row> rows);
 
-// The same for the mean of each side's models, such as one model's seeds. A win is a larger share of exact answers.
+// The same for the mean of each side's seeds. Those are resampled too, so the interval covers the luck of both passages
+// and seeds. A win is a larger share of exact answers.
 Difference paired_difference(const Comparison& comparison, const Models& a, const Models& b, std::span<const Row> rows);
 
 struct Spread {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <ranges>
-#include <unordered_set>
 
 #include "core/base/error.h"
 #include "core/base/install.h"
+#include "core/text/english.h"
 
 namespace outspan {
 namespace {
@@ -19,25 +19,6 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     if (!part.empty()) parts.emplace_back(part.begin(), part.end());
   }
   return parts;
-}
-
-bool is_stop_word(std::string_view word) {
-  // Function words, and the numbers, which WordNet would turn into "deuce" and "trey".
-  static const auto list = split(
-      "a about above after again against all also although am among an and another any are around as at be because "
-      "been before being below between both but by can could did do does doing done down during each either else ever "
-      "every few for from further had has have having he her here hers herself him himself his how however i if in "
-      "into is it its itself just least less many may me might more most much must my myself neither never no none "
-      "nor not now of off on once only onto or other others our ours ourselves out over own per same shall she should "
-      "since so some such than that the their theirs them themselves then there these they this those though through "
-      "thus till to too toward towards under unless until up upon us very via was we were what when where whether "
-      "which while who whom whose why will with within without would yet you your yours yourself yourselves "
-      "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-      "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million "
-      "billion trillion first second third",
-      ' ');
-  static const std::unordered_set<std::string_view> words(list.begin(), list.end());
-  return words.contains(word);
 }
 
 bool is_determiner(std::string_view word) {

@@ -9,6 +9,7 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/text/offsets.h"
+#include "core/text/segments.h"
 
 namespace outspan {
 namespace {
@@ -88,6 +89,20 @@ Dataset random_questions(int count, int fewest, int most) {
         {std::to_string(index), random_words(5, random), static_cast<std::uint32_t>(index), {answer}});
   }
   return dataset;
+}
+
+std::vector<Predictions> made_up_lessons(const std::vector<Dataset>& data) {
+  std::vector<Predictions> lessons;
+  for (const Dataset& dataset : data) {
+    Predictions& answers = lessons.emplace_back();
+    for (const Question& question : dataset.questions) {
+      const std::string& text = dataset.passage_of(question);
+      const std::vector<Span> words = word_spans(text);
+      answers.push_back({{{std::string(words.front().of(text)), words.front(), 0.7F},
+                          {std::string(words.back().of(text)), words.back(), 0.3F}}});
+    }
+  }
+  return lessons;
 }
 
 translation::Network random_translator(translation::Network::Family family, at::Device place) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/prediction.h"
 #include "core/data/dataset.h"
 #include "core/engine/encoders/model.h"
 #include "core/engine/translation/network.h"
@@ -34,6 +35,9 @@ class Specimen {
 
 // Each question has a passage of its own, of `fewest` to `most` tokens.
 Dataset random_questions(int count, int fewest, int most);
+
+// A teacher's answers to each dataset: a passage's first word, or else its last.
+std::vector<Predictions> made_up_lessons(const std::vector<Dataset>& data);
 
 translation::Network random_translator(translation::Network::Family family, at::Device place);
 

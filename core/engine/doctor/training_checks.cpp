@@ -27,7 +27,7 @@ Learnt learn(const Patient& patient, const TrainSettings& settings, const Device
              const Reporter& reporter) {
   Model model = model_for_training(patient.specimen.folder(), settings, {});
   const Weights start = plus(model.weights, model.weights, 0);
-  Learner learner(model, patient.data, settings, device, reporter);
+  Learner learner(model, patient.data, settings, device, reporter, made_up_lessons(patient.data));
   if (plain) learner.network.kernels = Kernels::plain;
   std::vector<double> losses;
   const auto keep = [&](const std::optional<Updated>& event) {

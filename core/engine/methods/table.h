@@ -5,7 +5,7 @@
 namespace outspan {
 
 MethodGradient qa_gradient, mlm_gradient, mlm_qa_gradient, mlm_qalt_gradient, fomaml_gradient, maml_gradient,
-    reptile_gradient;
+    reptile_gradient, distill_gradient;
 
 // The mathematics of each row in core/experiment/methods.cpp.
 inline MethodGradient& gradient_function(Method method) {
@@ -16,7 +16,8 @@ inline MethodGradient& gradient_function(Method method) {
       {"mlm-qalt", mlm_qalt_gradient},  //
       {"fomaml", fomaml_gradient},      //
       {"maml", maml_gradient},          //
-      {"reptile", reptile_gradient},
+      {"reptile", reptile_gradient},    //
+      {"distill", distill_gradient},
   };
   return *table.at(facts_of(method).name);
 }

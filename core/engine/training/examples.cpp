@@ -22,20 +22,35 @@ std::int64_t query_batches(const TrainSettings& settings) {
   return facts_of(settings.method).feed == Feed::episodes ? 1 : 0;
 }
 
+Windows::Use use_of(const MethodFacts& method) {
+  if (method.feed == Feed::passages) return Windows::Use::passages;
+  return method.has_teachers() ? Windows::Use::prediction : Windows::Use::training;
+}
+
+void report_disagreed(const Dataset& dataset, const Lessons& lessons, const Reporter& reporter) {
+  std::size_t left_out = 0;
+  for (std::uint32_t question = 0; question < dataset.questions.size(); ++question)
+    left_out += !lessons.teaches(question);
+  if (left_out == 0) return;
+  reporter.note(strf("{}: {} of {} questions are left out, since the teachers answer them otherwise.", dataset.name,
+                     left_out, dataset.questions.size()));
+}
+
 }  // namespace
 
 Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer, WindowShape shape,
-                   const TrainSettings& settings, const Reporter& reporter)
-    : settings_(settings),
-      use_(facts_of(settings.method).feed == Feed::passages ? Windows::Use::passages : Windows::Use::training) {
+                   const TrainSettings& settings, const Reporter& reporter, const std::vector<Predictions>& lessons)
+    : settings_(settings), use_(use_of(facts_of(settings.method))) {
+  const bool taught = facts_of(settings.method).has_teachers();
+  if (taught && lessons.size() != data.size())
+    throw InputError(strf("{} needs a teacher; name at least one.", name_of(settings.method)));
   for (std::uint32_t dataset = 0; dataset < data.size(); ++dataset) {
-    const Windows& windows = windows_.emplace_back(data[dataset], tokenizer, shape, use_);
-    report_left_out(data[dataset], windows.counts(), reporter);
-    for (std::uint32_t window = 0; window < windows.size(); ++window) {
-      if (use_ == Windows::Use::passages && is_cut_off(windows[window], settings)) continue;
-      items_.push_back({dataset, window, 0});
-    }
+    report_left_out(data[dataset], windows_.emplace_back(data[dataset], tokenizer, shape, use_).counts(), reporter);
+    if (taught)
+      report_disagreed(data[dataset], lessons_.emplace_back(data[dataset], lessons[dataset], settings), reporter);
+    add_items(data[dataset], dataset, shape.max_length);
   }
+  if (items_.empty() && taught) throw InputError("The teachers bear out no question's answer; lower agreement.");
   if (items_.empty()) {
     throw InputError(use_ == Windows::Use::passages
                          ? "The training data has no text; choose files that hold passages."
@@ -43,6 +58,25 @@ Examples::Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer,
   }
   if (settings.order != Order::shuffled) rate_difficulty(tokenizer.size());
   if (facts_of(settings.method).draws_tasks()) make_tasks(data);
+}
+
+void Examples::add_items(const Dataset& source, std::uint32_t dataset, int max_length) {
+  const Windows& windows = windows_[dataset];
+  const Lessons* lessons = lessons_.empty() ? nullptr : &lessons_[dataset];
+  Random random(settings_.seed, "empty windows", dataset);
+  for (std::uint32_t index = 0; index < windows.size(); ++index) {
+    const Window& window = windows[index];
+    int times = std::clamp(max_length / window.length(), 1, settings_.short_repeats);
+    if (use_ == Windows::Use::passages) {
+      if (is_cut_off(window, settings_)) continue;
+    } else if (lessons && !lessons->teaches(window.question)) {
+      continue;
+    } else if (lessons ? !lessons->holds_answer(windows, window)
+                       : window.start == 0 && !source.questions[window.question].unanswerable) {
+      times = random.chance(settings_.empty_windows) ? 1 : 0;
+    }
+    items_.insert(items_.end(), times, {dataset, index, 0});
+  }
 }
 
 // A window is as hard as its whole passage: the number of its tokens, or their mean surprisal in the training text.
@@ -121,7 +155,9 @@ std::int64_t Examples::total_updates() const {
 
 Sequence Examples::sequence(const Item& item) const {
   const Windows& windows = windows_[item.dataset];
-  return sequence_of(windows, windows[item.window]);
+  Sequence sequence = sequence_of(windows, windows[item.window]);
+  if (!lessons_.empty()) sequence.targets = lessons_[item.dataset].targets(windows, windows[item.window]);
+  return sequence;
 }
 
 Batch Examples::batch(std::int64_t index) {

@@ -5,6 +5,7 @@
 
 #include "core/base/reporter.h"
 #include "core/engine/batch.h"
+#include "core/engine/training/lessons.h"
 
 namespace outspan {
 
@@ -18,9 +19,9 @@ struct Episode {
 // seed and its own index, so a resumed run needs no state from here.
 class Examples {
  public:
-  // Throws InputError if there is nothing to learn from.
+  // `lessons` are as in TrainJob. Throws InputError if there is nothing to learn from.
   Examples(const std::vector<Dataset>& data, const Tokenizer& tokenizer, WindowShape shape,
-           const TrainSettings& settings, const Reporter& reporter);
+           const TrainSettings& settings, const Reporter& reporter, const std::vector<Predictions>& lessons = {});
 
   std::int64_t total_updates() const;
   std::int64_t draws_in_update() const;  // batches, or episodes
@@ -37,6 +38,7 @@ class Examples {
   using Family = std::vector<Item>;  // the windows of a question and of its copies
   using Task = std::vector<Family>;  // easiest first
 
+  void add_items(const Dataset& source, std::uint32_t dataset, int max_length);
   void rate_difficulty(std::size_t vocabulary);
   void make_tasks(const std::vector<Dataset>& data);
   const Task& draw_task(Random& random) const;
@@ -48,6 +50,7 @@ class Examples {
   TrainSettings settings_;
   Windows::Use use_;
   std::vector<Windows> windows_;
+  std::vector<Lessons> lessons_;  // for each dataset, or none
   std::vector<Item> items_;
   std::vector<Task> tasks_;
   std::vector<Item> order_;

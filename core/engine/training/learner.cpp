@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 #include <ATen/DeviceAccelerator.h>
 
+#include "core/engine/depth.h"
 #include "core/engine/memory.h"
 #include "core/engine/out_of_memory.h"
 #include "core/experiment/engine.h"
@@ -25,6 +26,16 @@ AdamW optimizer_for(Model& model, at::Device place) {
       must_fit("The model " + model.name, "choose a smaller one", [&] { return moved_to(model.weights, place); });
   return must_fit("The optimiser's state, which is twice the model's size,", "choose a smaller model",
                   [&] { return AdamW(model.weights); });
+}
+
+// The heads learn at the full rate, and each layer below at `layer_decay` times that of the one above.
+std::map<double, Weights> by_share_of_rate(const Weights& gradient, const TrainSettings& settings,
+                                           const EncoderConfig& config) {
+  std::map<double, Weights> groups;
+  for (const auto& [name, part] : gradient) {
+    groups[std::pow(settings.layer_decay, config.layers + 1 - depth_of(name, config))][name] = part;
+  }
+  return groups;
 }
 
 }  // namespace
@@ -52,12 +63,12 @@ Model model_for_training(const std::string& name, const TrainSettings& settings,
 }
 
 Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSettings& chosen, const Device& device,
-                 const Reporter& listener)
+                 const Reporter& listener, const std::vector<Predictions>& lessons)
     : model(start),
       settings(chosen),
       reporter(listener),
       examples(data, model.tokenizer, fitting_shape({settings.max_length, settings.overlap}, model, reporter), settings,
-               reporter),
+               reporter, lessons),
       network(model.config, device),
       optimizer(optimizer_for(model, device.place)),
       runs_ahead(device.place.is_cuda()) {
@@ -86,7 +97,9 @@ Learner::Queued Learner::queue(std::int64_t update) {
   const auto overflowed = scaler_ ? std::optional(scaler_->adapt_to(gradient)) : std::nullopt;
   if (settings.clip) clip_gradient(gradient, *settings.clip);
   const double rate = learning_rate(settings, update, total);
-  optimizer.update(model.weights, gradient, rate, settings.weight_decay, overflowed);
+  for (const auto& [share, part] : by_share_of_rate(gradient, settings, model.config)) {
+    optimizer.update(model.weights, part, share * rate, settings.weight_decay, overflowed);
+  }
 
   Queued queued{{.update = update + 1, .total = total, .lr = rate}, tokens_read};
   for (const std::string& metric : facts_of(settings.method).metrics) {

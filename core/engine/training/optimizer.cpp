@@ -39,6 +39,7 @@ void AdamW::update(const Weights& weights, const Weights& gradient, double rate,
       }
       return list;
     };
+    if (group(steps).empty()) continue;
     at::_foreach_add_(group(steps), 1);
     if (skip) at::_foreach_add_(group(steps), -*skip);
     at::_fused_adamw_(group(weights), group(gradient), group(means), group(squares), {}, group(steps), rate,

@@ -1,5 +1,6 @@
 #include "core/engine/training/run_folder.h"
 
+#include <ranges>
 #include "core/base/hash.h"
 #include "core/engine/training/checkpoint.h"
 #include "core/experiment/field_json.h"
@@ -27,6 +28,11 @@ void add_dataset(Hasher& hasher, const Dataset& dataset) {
 Json identity_of(const TrainJob& job, const Path& start) {
   Hasher data;
   for (const Dataset& dataset : job.data) add_dataset(data, dataset);
+  for (const Prediction& lesson : job.lessons | std::views::join) {
+    for (const Candidate& candidate : lesson.candidates)
+      data.add(
+          strf("{} {} {}", candidate.span.value_or(Span{}).end, candidate.text, candidate.probability.value_or(0)));
+  }
   Hasher evaluations;
   for (const Evaluation& evaluation : job.evaluations) {
     evaluations.add(strf("{} {}", evaluation.key, evaluation.selects));

@@ -21,8 +21,11 @@ class Trainer {
       : job_(job),
         reporter_(reporter),
         model_(model),
-        learner_(model, job.data, job.settings, device, reporter),
-        evaluator_(job, model, reporter) {}
+        learner_(model, job.data, job.settings, device, reporter, job.lessons),
+        evaluator_(job, model, reporter) {
+    if (job.settings.interpolate == 0) return;
+    for (const auto& [name, weight] : model.weights) start_[name] = weight.clone();
+  }
 
   std::int64_t total() const { return learner_.examples.total_updates(); }
 
@@ -42,11 +45,19 @@ class Trainer {
     }
     if (update_ < total()) checkpoint();
     require_finite_weights();
-    save_model(model_, best_.empty() ? model_.weights : best_, job_.folder);
+    save_model(model_, best_.empty() ? offered() : best_, job_.folder);
     return {update_, best_.empty() ? update_ : best_update_};
   }
 
  private:
+  // The weights that are evaluated and saved. Part of the way back to the start, a model has forgotten less (Wortsman
+  // et al., 2022).
+  Weights offered() const {
+    Weights weights = model_.weights;
+    for (const auto& [name, start] : start_) weights[name] = weights[name].lerp(start, job_.settings.interpolate);
+    return weights;
+  }
+
   void train_until(std::int64_t last) {
     const std::int64_t interval = job_.settings.eval_every.value_or((total() - 1) / evaluations_in_run + 1);
     for (;;) {
@@ -73,14 +84,15 @@ class Trainer {
 
   void evaluate() {
     log(learner_.finish());
-    const auto [selection, summary] = evaluator_.evaluate(learner_.network, model_.weights, update_);
+    const Weights weights = offered();
+    const auto [selection, summary] = evaluator_.evaluate(learner_.network, weights, update_);
     evaluated_ = update_;
     if (!summary.empty()) verdict_ = strf(", {} at {}", summary, update_);
     note_standing(summary);
     if (!selection || (!best_.empty() && *selection <= best_score_)) return;
     best_score_ = *selection;
     best_update_ = update_;
-    for (const auto& [name, weight] : model_.weights) {
+    for (const auto& [name, weight] : weights) {
       best_[name] = weight.to(at::kCPU, at::kFloat, /*non_blocking=*/false, /*copy=*/true);
     }
   }
@@ -152,6 +164,7 @@ class Trainer {
   Model& model_;
   Learner learner_;
   Evaluator evaluator_;
+  Weights start_;  // kept only to interpolate with
 
   std::int64_t update_ = 0;
   std::int64_t evaluated_ = -1;  // the last update whose evaluations are complete

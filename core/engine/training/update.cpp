@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/depth.h"
 #include "core/engine/methods/table.h"
 
 namespace outspan {
@@ -10,6 +11,9 @@ namespace {
 Pass training_pass(const Network& network, const TrainSettings& settings, std::int64_t index) {
   Pass pass{network.kernels, network.config.dropout, Random(settings.seed, "dropout", index).next()};
   if (settings.dropout) pass.dropout = dropout_at(network.config, *settings.dropout);
+  // A meta-learner's inner steps adapt every weight, so its update needs the gradient of them all.
+  if (!facts_of(settings.method).draws_tasks()) pass.frozen_depth = frozen_depth(settings, network.config);
+  pass.temperature = settings.temperature;
   return pass;
 }
 
@@ -47,6 +51,8 @@ UpdateGradient update_gradient(Network& network, const Model& model, Examples& e
     }
     for (const auto& [metric, each] : losses) result.losses[metric] = at::stack(each).mean();
   });
+  const int frozen = frozen_depth(settings, network.config);
+  std::erase_if(result.gradient, [&](const auto& part) { return depth_of(part.first, network.config) <= frozen; });
   return result;
 }
 

@@ -60,7 +60,12 @@ Published parse_published(const Node& node) {
   return published;
 }
 
-void resolve_stage_models(Stage& stage, const Path& folder) {
+void resolve_stage_models(Stage& stage, const Experiment& experiment, const Path& folder) {
+  for (const std::string& teacher : std::exchange(stage.teachers, {})) {
+    const std::vector<ModelDescription> earlier = models_called(experiment, teacher);
+    for (const ModelDescription& model : earlier) stage.teachers.push_back(model.name);
+    if (earlier.empty()) stage.teachers.push_back(resolve_model(teacher, folder));
+  }
   const auto resolve_heads = [&](std::vector<Variant>& variants) {
     for (Variant& variant : variants) variant.settings.mlm_head = resolve_model(variant.settings.mlm_head, folder);
   };
@@ -81,7 +86,7 @@ ModelDescription parse_model(const Node& node, const Experiment& experiment, con
   require_new_name(model.name, node, experiment);
   if (const auto stages = node.find("stages")) {
     for (const Node& item : stages->items())
-      resolve_stage_models(model.stages.emplace_back(parse_stage(item, experiment)), folder);
+      resolve_stage_models(model.stages.emplace_back(parse_stage(item, experiment)), experiment, folder);
   }
   if (const auto ensemble = node.find("ensemble")) {
     if (node.find("from") || !model.stages.empty())

@@ -18,14 +18,16 @@ void change_texts(Json& value, const std::function<std::string(const std::string
   for (Json& child : value) change_texts(child, change);
 }
 
-// `named` collects the models met so far: "from" means one of those before it means a folder.
+// `named` collects the models met so far: "from" and "teacher" mean one of those before it means a folder.
 void make_models_absolute(Json& value, const Path& folder, Names& named) {
   if (!value.is_structured()) return;
   for (const auto& [spelt, child] : value.items()) {
     const std::string key = plain_key(spelt);
-    if (key == "from" && child.is_string() && std::ranges::count(named, child.get<std::string>()) > 0) continue;
-    if (key == "from" || key == "mlm_head" || key == "forward" || key == "backward") {
-      change_texts(child, [&](const std::string& text) { return resolve_model(text, folder); });
+    const bool may_be_earlier = key == "from" || key == "teacher";
+    if (may_be_earlier || key == "mlm_head" || key == "forward" || key == "backward") {
+      change_texts(child, [&](const std::string& text) {
+        return may_be_earlier && std::ranges::count(named, text) > 0 ? text : resolve_model(text, folder);
+      });
     } else {
       make_models_absolute(child, folder, named);
     }

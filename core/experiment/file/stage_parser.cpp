@@ -26,7 +26,8 @@ AugmentSettings parse_augmentation(const Node& node) {
 DataUse parse_use(const Node& node, const Experiment& experiment) {
   DataUse use{.place = node.place()};
   if (node.value().is_object()) {
-    node.allow_keys({"use", "augment", "originals", "replace"});
+    node.allow_keys({"use", "augment", "originals", "replace", "replay"});
+    node.read_key({"replay", "", 1, 1e9}, use.replay);
     if (const auto augment = node.find("augment")) {
       for (const Node& item : augment->items()) use.augment.push_back(parse_augmentation(item));
     }
@@ -139,6 +140,15 @@ void check_variants(const Node& node, const Stage& stage, const std::vector<Vari
     node.at("method").fail(strf("{} is chosen by loss and the other methods by F1; give it a model of its own.",
                                 name_of(by_loss->settings.method)));
   }
+  if (stage.selection == Selection::cross_validation && by_loss != variants.end())
+    node.at("select").fail("cross-validation judges answers, which this method does not give; use carved.");
+  if (stage.selection == Selection::cross_validation && stage.search == Search::halving)
+    node.at("search").fail("cross-validation trains every trial to its end; use grid.");
+  const auto taught = [](const Variant& variant) { return facts_of(variant.settings.method).has_teachers(); };
+  if (!variants.empty() && std::ranges::any_of(variants, taught) == stage.teachers.empty()) {
+    stage.teachers.empty() ? node.at("method").fail("this method needs a teacher; name one under \"teacher\".")
+                           : node.at("teacher").fail("only distillation has teachers; set \"method\": \"distill\".");
+  }
   if (stage.search == Search::halving && variants.size() == 2) {
     node.at("search").fail("halving needs at least three trials to save half the work; add one, or use grid.");
   }
@@ -157,8 +167,8 @@ Names parse_groups(const Node& node, const Experiment& experiment) {
 
 Stage parse_stage(const Node& node, const Experiment& experiment) {
   Names keys = field_keys<TrainSettings>();
-  keys.insert(keys.begin(),
-              {"data", "per_dataset", "select", "select_on", "carve", "search", "watch", "checkpoint_every"});
+  keys.insert(keys.begin(), {"data", "per_dataset", "select", "select_on", "carve", "search", "watch",
+                             "checkpoint_every", "folds", "margin", "teacher", "teacher_quantize"});
   node.allow_keys(keys);
 
   Stage stage{.place = node.place()};
@@ -173,6 +183,12 @@ Stage parse_stage(const Node& node, const Experiment& experiment) {
   node.read_key({"checkpoint_every", "", 1, 1e9}, stage.checkpoint_every);
   node.read_key({"carve", "", 0.001, 0.9}, stage.carve);
   node.read_key({"search"}, stage.search);
+  node.read_key({"folds", "", 2, 20}, stage.folds);
+  node.read_key({"margin", "", 0, 10}, stage.margin);
+  if (const auto teachers = node.find("teacher")) stage.teachers = teachers->texts();
+  node.read_key({"teacher_quantize"}, stage.teacher_quantize);
+  if (std::ranges::all_of(stage.data, [](const DataUse& use) { return use.replay.has_value(); }))
+    node.at("data").fail("all of the stage's data is replayed; add the data to tune on.");
   check_variants(node, stage, stage.variants);
   for (const auto& [dataset, variants] : stage.dataset_variants) check_variants(node, stage, variants);
   return stage;

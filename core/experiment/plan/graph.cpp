@@ -101,6 +101,16 @@ Questions Graph::split(const Questions& whole, SplitPart part, double share) {
   return questions;
 }
 
+Questions Graph::fold(const Questions& whole, SplitPart part, int fold, int folds) {
+  const double share = 1.0 / folds;
+  Questions questions = whole;
+  questions.facts = times(whole.facts, part == SplitPart::kept ? 1 - share : share);
+  const char* what = part == SplitPart::kept ? "Keep all but" : "Hold out";
+  questions.id = add(SplitSpec{whole.id, part, share, fold},
+                     {.title = strf("{} fold {} of {}/{}", what, fold + 1, whole.group, whole.name)});
+  return questions;
+}
+
 Questions Graph::augment(const Questions& source, const AugmentSettings& settings) {
   Questions copies = source;
   copies.facts = times(source.facts, settings.passages * copy_count(settings));

@@ -48,6 +48,8 @@ class Graph {
   // The group's datasets, shrunk to the experiment's scale. Its files are read when it is first asked for.
   const std::vector<Questions>& group(const std::string& name);
   Questions split(const Questions& whole, SplitPart part, double share);
+  // The kept or held-out part of one fold, counted from 0.
+  Questions fold(const Questions& whole, SplitPart part, int fold, int folds);
   Questions augment(const Questions& source, const AugmentSettings& settings);
   StepId predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
                  const std::string& model_name);

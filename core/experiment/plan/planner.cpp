@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/experiment/answering.h"
 #include "core/experiment/plan/stage_planner.h"
 #include "core/model/hub/hub.h"
 
@@ -24,23 +25,46 @@ struct Replica {
 
 using Models = std::map<std::string, std::vector<Replica>>;
 
-Lineage pretrained(const ModelDescription& model, const Models& earlier) {
-  if (is_hub_name(model.from)) {
+// `place` is where the experiment names it.
+Lineage pretrained(const std::string& model, const std::string& place, const Models& earlier) {
+  if (is_hub_name(model)) {
     // Hub names of today have an owner, so a bare word close to an earlier model's name is a slip.
     Names names;
     for (const auto& [name, replicas] : earlier) names.push_back(name);
-    const std::string advice = suggest(model.from, names);
-    if (model.from.find('/') == std::string::npos && advice.ends_with('?')) {
-      throw ExperimentError(model.place + "/from", strf("'{}' is not an earlier model; {}", model.from, advice));
+    const std::string advice = suggest(model, names);
+    if (model.find('/') == std::string::npos && advice.ends_with('?')) {
+      throw ExperimentError(place, strf("'{}' is not an earlier model; {}", model, advice));
     }
-    return {.model = {.hub = model.from}, .base = model.from};
+    return {.model = {.hub = model}, .base = model};
   }
-  if (std::error_code unknown; !fs::exists(Path(model.from) / "config.json", unknown)) {
+  if (std::error_code unknown; !fs::exists(Path(model) / "config.json", unknown)) {
     throw ExperimentError(
-        model.place + "/from",
-        strf("'{}' is not an earlier model, a Hub name or a folder with config.json; check it.", model.from));
+        place, strf("'{}' is not an earlier model, a Hub name or a folder with config.json; check it.", model));
   }
-  return {.model = {.path = model.from, .contents = model_contents(model.from)}, .base = model.from};
+  return {.model = {.path = model, .contents = model_contents(model)}, .base = model};
+}
+
+// An earlier model's seeds, or a Hub name or folder.
+std::vector<Replica> replicas_of(const std::string& model, const std::string& place, const Models& earlier) {
+  const auto found = earlier.find(model);
+  if (found != earlier.end()) return found->second;
+  return {{.model = model, .trained = {pretrained(model, place, earlier)}}};
+}
+
+PlannedResult plan_answers(Graph& graph, const Replica& replica, const Questions& questions,
+                           const PredictSettings& settings);
+
+// Every seed of an earlier model teaches.
+Teach teaching(Graph& graph, const Stage& stage, const Models& earlier) {
+  return [&graph, &stage, &earlier](const Questions& questions) {
+    const PredictSettings settings = teacher_settings(graph.experiment().predict, stage.teacher_quantize);
+    std::vector<StepId> lessons;
+    for (const std::string& name : stage.teachers) {
+      for (const Replica& teacher : replicas_of(name, stage.place + "/teacher", earlier))
+        lessons.push_back(plan_answers(graph, teacher, questions, settings).answers);
+    }
+    return lessons;
+  };
 }
 
 // A stage's seeds multiply a single model, and pair up with the seeds of a model that already has several.
@@ -58,9 +82,7 @@ std::vector<Replica> with_seeds(std::vector<Replica> replicas, const Stage& stag
 }
 
 std::vector<Replica> plan_training(Graph& graph, const ModelDescription& model, const Models& earlier) {
-  const auto parent = earlier.find(model.from);
-  std::vector<Replica> replicas =
-      parent != earlier.end() ? parent->second : std::vector<Replica>{{.trained = {pretrained(model, earlier)}}};
+  std::vector<Replica> replicas = replicas_of(model.from, model.place + "/from", earlier);
   for (int index = 0; index < std::ssize(model.stages); ++index) {
     const Stage& stage = model.stages[index];
     if (!replicas.front().has_weights()) {
@@ -69,7 +91,7 @@ std::vector<Replica> plan_training(Graph& graph, const ModelDescription& model, 
     replicas = with_seeds(std::move(replicas), stage);
     for (Replica& replica : replicas) {
       const std::uint64_t seed = stage.seeds.size() == 1 ? stage.seeds.front() : replica.seed;
-      replica.trained = plan_stage(graph, model, index, replica.trained, seed);
+      replica.trained = plan_stage(graph, model, index, replica.trained, seed, teaching(graph, stage, earlier));
     }
   }
   return replicas;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/plan/graph.h"
+#include "core/experiment/plan/stage_inputs.h"
 
 namespace outspan {
 
@@ -16,6 +16,7 @@ struct Trained {
 };
 
 // Adds the steps of one stage, for one seed, and returns what they train `from` into.
-Trained plan_stage(Graph& graph, const ModelDescription& model, int index, const Trained& from, std::uint64_t seed);
+Trained plan_stage(Graph& graph, const ModelDescription& model, int index, const Trained& from, std::uint64_t seed,
+                   const Teach& teach);
 
 }  // namespace outspan

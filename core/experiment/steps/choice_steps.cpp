@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <ranges>
 #include "core/base/clock.h"
 #include "core/experiment/plan/halving.h"
 #include "core/experiment/steps/events.h"
@@ -61,6 +62,27 @@ void train_timed(const TrainSpec& spec, const std::string& log, double share, co
   log_time();
 }
 
+// Trains the settings that did best on the folds once more, on all the data, unless their gain may be noise.
+void fit_after_folds(const SearchSpec& spec, const CrossValidation& validation, const StepContext& context) {
+  const FoldScores scores = score_folds(spec, context.steps);
+  const bool gains = scores.gain > validation.margin * scores.error;
+  context.reporter.note(strf(
+      "On {} held-out questions, tuning changes F1 by {:+.1f}, with a standard error of {:.1f}. {}", scores.questions,
+      scores.gain, scores.error, gains ? "It now trains on all the data." : "The model stays as it was."));
+  Choice choice{.score = scores.start, .folds = scores};
+  if (gains) {
+    const std::size_t best = std::ranges::max_element(scores.trials) - scores.trials.begin();
+    const std::string log = search_trial_log(context.id, best);
+    if (!load_trial_end(context.steps / log)) train_timed(spec.trials[best], log, 1, context);
+    const TrialEnd end = load_trial_end(context.steps / log).value();
+    if (end.diverged.empty()) choice = {log, end.kept_update, scores.trials[best], scores};
+  }
+  save_choice(context.steps, context.id, choice);
+  for (const StepId& fold : validation.folds | std::views::join) {
+    if (!wanted(context.steps, fold)) drop_weights(context.steps, fold);
+  }
+}
+
 }  // namespace
 
 void execute(const SelectSpec& spec, const StepContext& context) {
@@ -71,6 +93,7 @@ void execute(const SelectSpec& spec, const StepContext& context) {
 }
 
 void execute(const SearchSpec& spec, const StepContext& context) {
+  if (spec.validation) return fit_after_folds(spec, *spec.validation, context);
   const auto log_of = [&](std::size_t trial) { return search_trial_log(context.id, trial); };
   std::vector<std::size_t> alive(spec.trials.size());
   std::iota(alive.begin(), alive.end(), 0);

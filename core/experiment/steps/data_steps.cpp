@@ -1,3 +1,4 @@
+#include <cmath>
 #include "core/base/hash.h"
 #include "core/data/read.h"
 #include "core/data/subset.h"
@@ -41,7 +42,9 @@ void execute(const SplitSpec& spec, const StepContext& context) {
   const Dataset whole = load_questions(context.steps, spec.data);
   const Path file = data_file(context.steps, context.id);
   if (spec.part == SplitPart::share) return write_squad(file, take_share(whole, spec.share, split_seed));
-  const Carved parts = carve(whole, spec.share, split_seed);
+  const auto folds = static_cast<int>(std::lround(1 / spec.share));
+  const Carved parts =
+      spec.fold ? carve_fold(whole, *spec.fold, folds, split_seed) : carve(whole, spec.share, split_seed);
   if (parts.held_out.questions.empty()) {
     throw InputError(strf("{} has one passage, so none can be carved out; add data, or set \"select\".", whole.name));
   }

@@ -10,23 +10,6 @@
 namespace outspan {
 namespace {
 
-Dataset assemble(const TrainingData& data, const Path& steps) {
-  std::vector<Dataset> parts{load_questions(steps, data.data)};
-  std::set<std::string> copied;
-  for (const StepId& id : data.copies) {
-    for (const Question& copy : parts.emplace_back(load_questions(steps, id)).questions) copied.insert(copy.source_id);
-  }
-  std::vector<bool> keep;
-  for (const Question& question : parts.front().questions) {
-    keep.push_back(data.originals && !(data.replace && copied.contains(question.id)));
-  }
-  parts.front() = keep_questions(parts.front(), keep);
-  const std::string name = parts.front().name;
-  Dataset whole = merge_datasets(std::move(parts));
-  whole.name = name;
-  return whole;
-}
-
 // A step is named after the contents that the folder had when it was planned.
 void require_unchanged(const std::string& folder, const std::string& contents) {
   if (model_contents(folder) == contents) return;
@@ -43,7 +26,7 @@ TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& co
                .folder = folder,
                .evaluate_start = !facts_of(spec.settings.method).answers_questions(),
                .checkpoint_every = spec.checkpoint_every};
-  for (const TrainingData& data : spec.data) job.data.push_back(assemble(data, context.steps));
+  for (const TrainingData& data : spec.data) add_training_data(job, data, context.steps);
   for (const Watch& watch : spec.watch) {
     job.evaluations.push_back({watch.data, load_questions(context.steps, watch.data), watch.selects});
   }

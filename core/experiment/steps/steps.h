@@ -35,8 +35,14 @@ void copy_data_in(const DataSpec& spec, const Path& steps, const StepId& id, con
 // The output of a data, split or augment step, under its dataset's name.
 Dataset load_questions(const Path& steps, const StepId& id);
 
+// Adds one dataset to the job: the originals that are kept, their copies, and what teachers answered to them.
+void add_training_data(TrainJob& job, const TrainingData& data, const Path& steps);
+
 // The Hub name or folder to give the engine. Weights that a sweep dropped are trained again.
 std::string usable_model(const ModelRef& model, const StepContext& context);
+
+// How the settings of a search did on its folds. The best are the first that have the highest score.
+FoldScores score_folds(const SearchSpec& spec, const Path& steps);
 
 // Trains the trial in `log` up to a share of its updates, and records how that ended.
 void train_trial(const TrainSpec& spec, const std::string& log, double share, const StepContext& context);

@@ -44,8 +44,10 @@ StepProgress step_progress(const Plan& plan, const PlannedStep& step, StepState 
     progress.tokens_per_s = summary.latest.tokens_per_s;
     progress.device = summary.device;
   }
-  // A search makes at most half of its trials' updates.
-  if (logs.size() > 1) trained *= 2.0 / static_cast<double>(logs.size() - 1);
+  // Halving makes at most half of its trials' updates, and after cross-validation one trial makes all of its own.
+  const auto is_fold = [&](const Trial& trial) { return trial.fold && trial.selector == step.id; };
+  if (logs.size() > 1 && std::ranges::none_of(plan.trials, is_fold))
+    trained *= 2.0 / static_cast<double>(logs.size() - 1);
   progress.share = std::min(trained, 0.99);
 
   if (state == StepState::running) {

@@ -1,0 +1,53 @@
+#include "core/report/selection_scores.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace outspan {
+
+std::vector<SelectionScore> selection_scores(const Workspace& workspace, const Result& result) {
+  const std::vector<Trial>& trials = result.plan->trials;
+  std::vector<SelectionScore> scores;
+  std::set<StepId> seen;
+  for (const std::string& log : result.planned->trials) {
+    const auto trial = std::ranges::find(trials, log, &Trial::log);
+    if (trial == trials.end() || trial->selector.empty() || !seen.insert(trial->selector).second) continue;
+    const std::optional<Choice> choice = read_choice(workspace.steps(), trial->selector);
+    if (!choice) continue;
+    const auto winner = std::ranges::find(trials, choice->log, &Trial::log);
+    scores.push_back({winner == trials.end() ? &*trial : &*winner, *choice});
+  }
+  return scores;
+}
+
+TextTable selection_table(const Workspace& workspace, const std::vector<ModelScores>& rows) {
+  TextTable table{{{"Model"},
+                   {"Stage", true},
+                   {"Tuned on"},
+                   {"Seed", true},
+                   {"Chosen"},
+                   {"Score", true},
+                   {"Gain", true},
+                   {"Error", true}}};
+  table.caption = "Selection scores";
+  table.notes = {
+      "A score is F1 on the questions that made the choice, so it is optimistic; for masked LM it is minus the loss.",
+      "Cross-validation also gives the best setting's gain over the starting model, and its standard error."};
+  std::set<std::pair<std::string, StepId>> listed;
+  for (const ModelScores& row : rows) {
+    for (const Result& result : row.seeds | std::views::join) {
+      for (const auto& [trial, choice] : selection_scores(workspace, result)) {
+        if (!listed.emplace(row.id, trial->selector).second) continue;
+        const std::string chosen = strf("{}{}update {}", trial->label, trial->label.empty() ? "" : ", ", choice.update);
+        table.rows.push_back({row.name, std::to_string(trial->stage + 1), trial->tuned_on,
+                              std::to_string(trial->settings.seed), choice.log.empty() ? "the starting model" : chosen,
+                              strf("{:.2f}", choice.score), choice.folds ? strf("{:+.2f}", choice.folds->gain) : "",
+                              choice.folds ? strf("{:.2f}", choice.folds->error) : ""});
+      }
+    }
+  }
+  return table;
+}
+
+}  // namespace outspan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/analysis/io/table.h"
+#include "core/experiment/steps/step_folder.h"
+#include "core/report/model_scores.h"
+#include "core/store/workspace.h"
+
+namespace outspan {
+
+// What one stage's choice among its trials was based on. The scores are F1, or minus the loss for masked LM.
+struct SelectionScore {
+  const Trial* trial = nullptr;  // the winner; the first if the starting model was kept
+  Choice choice;
+};
+
+// Those that led to the result, in order of stage.
+std::vector<SelectionScore> selection_scores(const Workspace& workspace, const Result& result);
+
+// One line for each choice behind these rows.
+TextTable selection_table(const Workspace& workspace, const std::vector<ModelScores>& rows);
+
+}  // namespace outspan
