@@ -146,7 +146,7 @@ std::vector<Path> list_documents(const std::vector<Path>& paths, const Reporter&
   return documents;
 }
 
-std::string read_document(const Path& file) {
+std::string read_user_document(const Path& file) {
   const std::string bytes = read_at_most(file, max_document_bytes, "split it into a folder of files", [&](auto start) {
     if (start.starts_with("%PDF-") || start.starts_with("PK\x03\x04") || start.starts_with("\xD0\xCF\x11\xE0")) {
       throw InputError(strf("{} is a PDF, an office document or an archive; save it as plain text.", file.string()));

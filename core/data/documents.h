@@ -18,7 +18,7 @@ std::vector<Path> list_documents(const std::vector<Path>& paths, const Reporter&
 
 // The file's text in UTF-8, without a byte-order mark and otherwise unchanged, so a CRLF stays two characters. An
 // offset "in the file" counts code points in this text; text/offsets.h converts a Span to those.
-std::string read_document(const Path& file);
+std::string read_user_document(const Path& file);
 
 // About 200 English words, which one window holds with its question.
 constexpr std::size_t usual_passage_characters = 1200;

@@ -44,10 +44,11 @@ class DocumentsTest : public QObject {
 
   void textIsDecodedAndOtherwiseUnchanged() {
     const TempDir folder;
-    QCOMPARE(read_document(folder.write("a", "\xEF\xBB\xBF é\r\n")), " é\r\n");
-    QCOMPARE(read_document(folder.write("b", std::string_view("\xFF\xFE\xE9\0\r\0\n\0", 8))), "é\r\n");
-    VERIFY_CONTAINS(error_of([&] { read_document(folder.write("c", "one\ncaf\xE9")); }), "not UTF-8 text at line 2");
-    VERIFY_CONTAINS(error_of([&] { read_document(folder.write("d", "%PDF-1.7")); }), "save it as plain text");
+    QCOMPARE(read_user_document(folder.write("a", "\xEF\xBB\xBF é\r\n")), " é\r\n");
+    QCOMPARE(read_user_document(folder.write("b", std::string_view("\xFF\xFE\xE9\0\r\0\n\0", 8))), "é\r\n");
+    VERIFY_CONTAINS(error_of([&] { read_user_document(folder.write("c", "one\ncaf\xE9")); }),
+                    "not UTF-8 text at line 2");
+    VERIFY_CONTAINS(error_of([&] { read_user_document(folder.write("d", "%PDF-1.7")); }), "save it as plain text");
   }
 
   void passagesEndWithParagraphs() {
