@@ -18,7 +18,7 @@ struct CompareOptions {
   bool json = false;
 };
 
-Json interval_json(const Interval& interval, double a, double b) {
+Json difference_json(const Interval& interval, double a, double b) {
   return {{"difference", interval.difference}, {"low", interval.low}, {"high", interval.high}, {"a", a}, {"b", b}};
 }
 
@@ -45,8 +45,8 @@ void run_compare(const CompareOptions& options) {
   const Scores a = comparison.scores(0, rows);
   const Scores b = comparison.scores(1, rows);
   if (options.json) {
-    return print_json({{"em", interval_json(difference.em, a.em(), b.em())},
-                       {"f1", interval_json(difference.f1, a.f1(), b.f1())},
+    return print_json({{"em", difference_json(difference.em, a.em(), b.em())},
+                       {"f1", difference_json(difference.f1, a.f1(), b.f1())},
                        {"wins", difference.wins},
                        {"losses", difference.losses},
                        {"questions", difference.questions},

@@ -1,3 +1,4 @@
+#include "app/abstention.h"
 #include "app/data_input.h"
 #include "app/options.h"
 #include "app/outputs.h"
@@ -18,6 +19,7 @@ struct Options {
   Path candidates_file;
   Path rows_file;
   PredictSettings settings;
+  Abstention abstention;
   std::string device = "auto";
 };
 
@@ -36,6 +38,22 @@ void check_outputs(const Options& options, const std::vector<Dataset>& datasets)
     add_answers(ids, dataset, Predictions(dataset.questions.size(), {{Candidate{}}}));
 }
 
+// The candidates file keeps what the model said; the answers and the rows get this.
+Predictions as_given(Predictions predictions, const Abstention& abstention, const std::string& dataset) {
+  std::size_t held_back = 0;
+  for (Prediction& prediction : predictions) {
+    const bool abstains = abstention.abstains(prediction);
+    Candidate& best = prediction.candidates.front();
+    if (abstention.calibrated()) best.probability = abstention.confidence(decimal_of(best.probability.value_or(0)));
+    if (abstains) best = {.probability = best.probability};
+    held_back += abstains;
+  }
+  if (held_back > 0)
+    terminal().note(
+        strf("{}: {} of {} answers are left empty for too little confidence.", dataset, held_back, predictions.size()));
+  return predictions;
+}
+
 void predict(const Options& options) {
   if (options.output.empty() && options.candidates_file.empty() && options.rows_file.empty()) {
     throw InputError("There is nowhere to put the answers; add -o FILE.json or -o FILE.csv.");
@@ -52,8 +70,9 @@ void predict(const Options& options) {
     if (!options.candidates_file.empty()) {
       save_predictions(options.candidates_file, dataset, predictions, answer_rules(options.settings, dataset));
     }
-    if (rows) rows->write(predictions);
-    add_answers(answers, dataset, predictions);
+    const Predictions given = as_given(predictions, options.abstention, dataset.name);
+    if (rows) rows->write(given);
+    add_answers(answers, dataset, given);
   }
   if (!options.output.empty()) write_answer_set(options.output, answers);
   terminal().note(strf("Questions answered: {} ({}).", answers.by_id.size(), engine->device_for(options.settings)));
@@ -78,6 +97,7 @@ void add_predict(CLI::App& program) {
       ->type_name("FILE.csv")
       ->default_str("");
   add_fields(command, options->settings);
+  options->abstention.add_options(command);
   command.add_option("--device", options->device, "auto, cpu, cuda or cuda:N");
   command.footer("Example: outspan predict --model models/first datasets/oodomain_test -o submission.csv");
   add_data_options(command);

@@ -56,6 +56,27 @@ std::vector<Predictions> place_and_warn(const AnswerSet& set, const std::vector<
   return std::move(placed.predictions);
 }
 
+Comparison read_comparison(const std::vector<Path>& data, const Names& predictions, const std::string& language) {
+  Comparison comparison(read_labelled(data, language));
+  for (const std::string& file : predictions) {
+    for (const AnswerSet& set : read_answer_sets(file))
+      comparison.add(set.name, place_and_warn(set, comparison.datasets()));
+  }
+  return comparison;
+}
+
+std::string interval_text(const Interval& interval) {
+  return strf("{:.1f} ({:.1f} to {:.1f})", interval.difference, interval.low, interval.high);
+}
+
+Json interval_json(const Interval& interval) {
+  return {{"value", interval.difference}, {"low", interval.low}, {"high", interval.high}};
+}
+
+void add_table_option(CLI::App& command, Path& file) {
+  command.add_option("--table", file, "Also write the table, as .csv, .md or .tex")->type_name("FILE")->default_str("");
+}
+
 Json scores_json(const Scores& scores) {
   const bool known = scores.questions > 0;
   return {{"em", known ? Json(scores.em()) : Json()},

@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "core/analysis/io/answer_file.h"
 #include "core/analysis/scoring/score.h"
+#include "core/analysis/statistics/statistics.h"
 #include "core/base/json.h"
 
 // What score, vote and compare share.
@@ -29,6 +30,16 @@ std::vector<Dataset> read_labelled(const std::vector<Path>& data, const std::str
 
 // Warns of whatever bears on the score.
 std::vector<Predictions> place_and_warn(const AnswerSet& set, const std::vector<Dataset>& datasets);
+
+// The labelled data, with every model of the files of predictions.
+Comparison read_comparison(const std::vector<Path>& data, const Names& predictions, const std::string& language);
+
+// "41.2 (36.0 to 46.6)", and {value, low, high}.
+std::string interval_text(const Interval& interval);
+Json interval_json(const Interval& interval);
+
+// Adds --table.
+void add_table_option(CLI::App& command, Path& file);
 
 // {em, f1, questions}, with null scores if nothing is labelled.
 Json scores_json(const Scores& scores);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <tuple>
 #include "core/base/names.h"
 #include "core/text/span.h"
 
@@ -33,9 +34,14 @@ struct Prediction {
   std::vector<Vote> votes;            // of an ensemble's members
   bool ambiguous = false;             // imported text that occurs more than once in the passage
   bool gold_out_of_reach = false;     // the decoder could not have given any gold span, whatever the logits
+  // The log of the softmax's denominator, with which answers from different passages compare. No file keeps it.
+  double log_total = 0;
 
   bool missing() const { return candidates.empty(); }
-  bool operator==(const Prediction&) const = default;
+  bool operator==(const Prediction& other) const {
+    return std::tie(candidates, votes, ambiguous, gold_out_of_reach) ==
+           std::tie(other.candidates, other.votes, other.ambiguous, other.gold_out_of_reach);
+  }
 };
 
 // One for each question of a dataset, in the same order.

@@ -7,6 +7,7 @@
 #include "core/data/augment/augment_words.h"
 #include "core/data/augment/generate.h"
 #include "core/engine/cuda/runtime.h"
+#include "core/engine/inference/explainer.h"
 #include "core/engine/inference/long_answers.h"
 #include "core/engine/inference/predictor.h"
 #include "core/engine/out_of_memory.h"
@@ -42,6 +43,15 @@ class TorchEngine : public Engine {
     Network network(model.config, chosen());
     kept_.model = strf("{} {}", model.folder.string(), loaded_stamp_.time_since_epoch().count());
     return answer_questions(network, model.weights, dataset, windows, settings, reporter, &kept_);
+  }
+
+  Explanation explain(const std::string& name, const Query& query, const ExplainTarget& target,
+                      const Reporter& reporter) override {
+    const auto best = [&] { return predict(name, query.dataset(), query.settings, reporter)[0].candidates[0].span; };
+    const Span answer = target.answer ? *target.answer : best().value_or(Span{});
+    const Model& model = load(name, reporter);
+    Network network(model.config, chosen());
+    return explain_answer(network, model, query, answer, target.over, reporter);
   }
 
   void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override {

@@ -10,6 +10,7 @@
 #include "core/base/reporter.h"
 #include "core/data/augment/augment.h"
 #include "core/data/dataset.h"
+#include "core/experiment/query.h"
 #include "core/experiment/settings.h"
 
 // What steps need from core/engine, stated without LibTorch so that the window can plan and the tests can fake it.
@@ -64,6 +65,8 @@ class Engine {
   // Saves a checkpoint and throws Interrupted when a stop is asked.
   virtual TrainOutcome train(const TrainJob& job, const Reporter& reporter) = 0;
   virtual Predictions predict(const std::string& model, const Dataset& dataset, const PredictSettings& settings,
+                              const Reporter& reporter) = 0;
+  virtual Explanation explain(const std::string& model, const Query& query, const ExplainTarget& target,
                               const Reporter& reporter) = 0;
   // Writes a model whose weights are the mean of the models'.
   virtual void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) = 0;

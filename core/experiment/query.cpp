@@ -33,6 +33,15 @@ PredictSettings changed_settings(const PredictSettings& defaults, const Json& ch
 
 }  // namespace
 
+Dataset Query::dataset() const {
+  Dataset single{.name = "the question", .passages = {{.text = passage}}, .questions = {{.id = "1", .text = question}}};
+  for (const Span span : gold) {
+    single.questions[0].answers.push_back(
+        {std::string(span.of(passage)), span.size() > 0 ? std::optional(span) : std::nullopt});
+  }
+  return single;
+}
+
 Json query_to_json(const Query& query) {
   Json line{{"question", query.question}, {"passage", query.passage}, {"settings", settings_to_json(query.settings)}};
   const Offsets offsets(query.passage);

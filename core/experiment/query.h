@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/analysis/explanation.h"
+#include "core/data/dataset.h"
 #include "core/experiment/settings.h"
 
 // The lines that `outspan serve` reads and writes, less their ids. docs/ask.md describes them.
@@ -17,6 +18,9 @@ struct Query {
   std::string passage;
   PredictSettings settings;  // with `no_answer: auto` the model must answer, since there are no labels to go by
   std::vector<Span> gold;    // only sets Prediction::gold_out_of_reach; an empty span is an answer without a place
+
+  // Of this one question.
+  Dataset dataset() const;
 };
 
 Json query_to_json(const Query& query);

@@ -16,6 +16,10 @@ class FakeEngine : public Engine {
   TrainOutcome train(const TrainJob& job, const Reporter& reporter) override;
   Predictions predict(const std::string& model, const Dataset& dataset, const PredictSettings& settings,
                       const Reporter& reporter) override;
+  Explanation explain(const std::string& /*model*/, const Query& /*query*/, const ExplainTarget& /*target*/,
+                      const Reporter& /*reporter*/) override {
+    throw Error("No step explains.");
+  }
   void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override;
   Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override;
 

@@ -13,6 +13,8 @@
 
 namespace outspan {
 
+class Wordings;
+
 struct Marks {
   bool starred = false;
   Names tags;
@@ -24,6 +26,7 @@ struct FilterContext {
   std::map<std::string, std::size_t> letters;  // "A" → a model's index
   std::unordered_map<Row, Marks> marks;        // only rows that have any
   std::map<std::string, Rows> lists;           // questions that a page picked, in order, by name
+  std::shared_ptr<const Wordings> wordings;    // of this comparison; if null, each filter works out its own
 };
 
 class FilterError : public InputError {

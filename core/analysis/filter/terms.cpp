@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/analysis/filter/slices.h"
+#include "core/analysis/filter/wording.h"
 #include "core/text/unicode.h"
 
 namespace outspan {
@@ -57,6 +58,8 @@ std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext&
   Names lists;
   for (const auto& [name, rows] : context.lists) lists.push_back(name);
   const Names words = names_of(QuestionWord{});
+  const Names kinds = names_of(PhraseKind{});
+  const auto wordings = context.wordings ? context.wordings : std::make_shared<const Wordings>(c);
   return {
       {.name = "agree", .flag = [&](Row r) { return c.agree(context.shown, r); }},
       {.name = "disagree", .flag = [&](Row r) { return !c.agree(context.shown, r); }},
@@ -72,6 +75,15 @@ std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext&
       {.name = "answer.position",
        .number = [&](Row r) { return known_or_nan(c.facts(r).answer_position); },
        .most = 100},
+      {.name = "overlap", .number = [wordings](Row r) { return known_or_nan(wordings->of(r).overlap); }, .most = 100},
+      {.name = "unseen", .number = [wordings](Row r) { return known_or_nan(wordings->of(r).unseen); }, .most = 100},
+      {.name = "answer.kind",
+       .text =
+           [wordings, kinds](Row r, const TextTest& test) {
+             const std::optional<PhraseKind> kind = wordings->of(r).answer_kind;
+             return kind && test(kinds[static_cast<int>(*kind)]);
+           },
+       .choices = kinds},
       {.name = "question.word",
        .text = [&c, words](Row r, const TextTest& test) { return test(words[static_cast<int>(c.facts(r).word)]); },
        .choices = words},

@@ -152,7 +152,7 @@ Prediction decode(const Question& question, std::string_view passage, std::span<
   for (const auto& [span, sum] : ranked) total += std::exp(sum - top);
   ranked.resize(std::min<std::size_t>(ranked.size(), std::max(options.candidates, 1)));
 
-  Prediction prediction;
+  Prediction prediction{.log_total = top + std::log(total)};
   for (const auto& [span, sum] : ranked) {
     prediction.candidates.push_back(
         {span ? std::string(span->of(passage)) : "", span, static_cast<float>(std::exp(sum - top) / total)});

@@ -5,6 +5,11 @@
 #include <limits>
 
 namespace outspan {
+namespace {
+
+constexpr double normal_975 = 1.959964;
+
+}  // namespace
 
 void ClusteredMean::add(std::uint64_t passage_key, double value) {
   for (Sum* sum : {&all_, &by_passage_[passage_key]}) {
@@ -24,6 +29,22 @@ double ClusteredMean::error() const {
   const auto clusters = static_cast<double>(passages());
   const double clustered = clusters > 1 ? residuals / (count * count) * clusters / (clusters - 1) : 0;
   return std::sqrt(std::max({independent, clustered, 0.0}));
+}
+
+Interval ClusteredMean::interval() const {
+  const double reach = std::min(100.0, normal_975 * error());
+  return {mean(), mean() - reach, mean() + reach};
+}
+
+Interval ClusteredMean::share() const {
+  if (all_.count == 0) return {0, 0, 100};
+  const double p = mean();
+  const bool varies = p > 0 && p < 1;
+  const double count = varies ? p * (1 - p) / std::pow(error(), 2) : static_cast<double>(passages());
+  const double pull = normal_975 * normal_975 / count;
+  const double middle = (p + pull / 2) / (1 + pull);
+  const double reach = std::sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
+  return {100 * p, 100 * std::clamp(middle - reach, 0.0, p), 100 * std::clamp(middle + reach, p, 1.0)};
 }
 
 }  // namespace outspan

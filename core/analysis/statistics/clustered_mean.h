@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <unordered_map>
+#include "core/analysis/statistics/statistics.h"
 
 namespace outspan {
 
@@ -16,6 +17,11 @@ class ClusteredMean {
   // The standard error by passage. That of a few passages can be small by luck, so it is never below the one that
   // takes the questions as independent. Infinite for fewer than two questions.
   double error() const;
+  // The mean, with a normal 95% interval.
+  Interval interval() const;
+  // For values of 0 and 1: their percentage, with Wilson's 95% interval for as many independent questions as would
+  // give that error.
+  Interval share() const;
 
  private:
   struct Sum {

@@ -17,6 +17,7 @@ struct Pass {
   std::uint64_t seed = 0;  // a GPU's dropout follows its generator instead; see seed_dropout()
   int frozen_depth = -1;   // weights at this depth_of() and below get no gradient
   double temperature = 1;  // of the distillation loss
+  at::Tensor words;        // [T, embedding width]; if defined, it takes the place of the tokens' own embeddings
 };
 
 // [T, width]

@@ -12,9 +12,11 @@ Layers::Layers(const EncoderConfig& encoder, const Weights& given, const Pass& p
       weights(given),
       kernels(pass.kernels),
       rates(pass.dropout),
-      keys_(pass.seed, "encoder dropout") {}
+      keys_(pass.seed, "encoder dropout"),
+      words_(pass.words) {}
 
 at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
+  if (name == "words" && words_.defined()) return words_;
   // On a GPU the gradient of at::embedding sorts the ids, where this one is a single kernel of atomic sums.
   if (ids.is_cuda()) return weights.at(name).index_select(0, ids);
   // A batch touches few rows of the vocabulary, and on the CPU a dense gradient of it is costly to fill and add.

@@ -34,6 +34,7 @@ class Layers {
   at::Tensor bias(const std::string& name) const;
 
   Random keys_;
+  at::Tensor words_;
 };
 
 at::Tensor activate(const at::Tensor& x, Activation activation);

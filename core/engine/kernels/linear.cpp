@@ -43,6 +43,8 @@ struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
     const variable_list saved = context->get_saved_variables();
     const at::Tensor& x = saved[0];
     const at::Tensor& grad = grads[0];
+    // An explanation needs no gradient of the weights, which is a third of the work.
+    if (!context->needs_input_grad(1)) return {times_transpose(grad, saved[1].t()), {}, {}};
     // In bf16 at::mm is oneDNN too, and it reads a transposed first factor without copying it.
     const bool bf16 = x.scalar_type() == at::kBFloat16;
     return {times_transpose(grad, saved[1].t()), bf16 ? at::mm(grad.t(), x) : times_transpose(grad.t(), x.t()),
