@@ -1,7 +1,9 @@
 #include <set>
 
+#include <iostream>
 #include "app/command.h"
 #include "app/data_input.h"
+#include "app/tables.h"
 #include "app/terminal.h"
 #include "app/workspace_commands.h"
 #include "core/base/interrupt.h"
@@ -9,6 +11,7 @@
 #include "core/experiment/file/node.h"
 #include "core/experiment/plan/planner.h"
 #include "core/report/estimate.h"
+#include "core/report/probe_results.h"
 #include "core/store/runs/monitor.h"
 #include "core/store/runs/queue.h"
 
@@ -114,7 +117,10 @@ void run_experiment(const RunOptions& options) {
   if (!snapshot->problem.empty()) throw Error(snapshot->problem);
   std::vector<ModelScores> rows = ReportWriter(workspace).write(*snapshot).rows;
   std::erase_if(rows, [run](const ModelScores& row) { return row.run != run; });
-  print_results(workspace, rows);
+  if (!parsed.probing.only) print_results(workspace, rows);
+  if (!plan.probes) return;
+  std::cout << '\n';
+  print_aligned(probe_table(probe_lines(workspace.steps(), plan)));
 }
 
 void add_run_command(CLI::App& program) {

@@ -23,6 +23,13 @@ const QuestionKeys* Evidence::keys(const StepId& data) try {
 }
 
 // read_events() would go on through every update, and a workspace may hold millions.
+const SourceCounts& Evidence::label_sources(const PlannedData& data) {
+  const auto [entry, fresh] = sources_.try_emplace(data.id);
+  if (const std::optional<QuestionSet> set = fresh ? questions(data) : std::nullopt)
+    entry->second = count_sources(index.dataset(*set));
+  return entry->second;
+}
+
 const Names& Evidence::opening_notes(const StepId& step) {
   const auto [entry, fresh] = notes_.try_emplace(step);
   if (!fresh) return entry->second;

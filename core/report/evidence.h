@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "core/report/accepted_labels.h"
 #include "core/report/step_specs.h"
 #include "core/store/answers/index.h"
 
@@ -17,6 +18,8 @@ class Evidence {
   std::optional<QuestionSet> questions(const PlannedData& data);
   const QuestionKeys* keys(const StepId& data);
 
+  const SourceCounts& label_sources(const PlannedData& data);
+
   // What a step logged before its first update, which is when it loads its model.
   const Names& opening_notes(const StepId& step);
 
@@ -27,6 +30,7 @@ class Evidence {
  private:
   std::map<StepId, QuestionSet> questions_;
   std::map<StepId, QuestionKeys> keys_;
+  std::map<StepId, SourceCounts> sources_;
   std::map<StepId, Names> notes_;
 };
 

@@ -143,6 +143,7 @@ ModelScores import_row(const StoredImport& import, const std::vector<const Split
     add_imported(row, set, evidence.index.judgements(stored.answers.at(set.id).file, set, dataset), seed);
   }
   set_scores(row, {seed});
+  for (const auto& [text, dataset, spoils] : import.warnings) row.warn({text, dataset, spoils});
   return row;
 }
 

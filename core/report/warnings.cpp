@@ -86,7 +86,18 @@ void unscorable_scripts(ModelScores& row, const Scrutiny& /*scrutiny*/) {
   }
 }
 
-constexpr std::array checks{new_heads, leaks, unscorable_scripts};
+void accepted_labels(ModelScores& row, const Scrutiny& scrutiny) {
+  Evidence& evidence = scrutiny.evidence;
+  for (const Result* result : scrutiny.results) {
+    const StepId& answers = result->planned->answers;
+    const auto step = std::ranges::find(result->plan->steps, answers, &PlannedStep::id);
+    const auto warning = accepted_label_warning(evidence.label_sources(*result->data), result->data->dataset,
+                                                evidence.workspace.steps(), answers, step->base_model);
+    if (warning) row.warn(*warning);
+  }
+}
+
+constexpr std::array checks{new_heads, leaks, unscorable_scripts, accepted_labels};
 
 }  // namespace
 

@@ -17,11 +17,10 @@ inline Names names_of(Rewritten) {
 
 // A user's own edit.
 struct RewriteRule {
-  std::string find;  // whole words, or a regular expression if `regex`
+  std::string find;  // whole words in any letter case, or a regular expression if `regex`
   std::string replace;
   Rewritten in = Rewritten::question;
   bool regex = false;
-  bool ignore_case = false;
 
   bool operator==(const RewriteRule&) const = default;
 };

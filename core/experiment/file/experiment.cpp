@@ -8,6 +8,7 @@
 #include "core/experiment/file/dataset_options.h"
 #include "core/experiment/file/model_parser.h"
 #include "core/experiment/file/paths.h"
+#include "core/experiment/file/probe_parser.h"
 #include "core/experiment/file/roles.h"
 #include "core/experiment/file/stage_parser.h"
 
@@ -69,7 +70,7 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   check_version(root);
   Names keys = field_keys<PredictSettings>();
   keys.insert(keys.begin(), {"version", "name", "title", "description", "data", "datasets", "hold_out", "evaluate",
-                             "submit", "optional_datasets", "scale", "models"});
+                             "submit", "optional_datasets", "scale", "models", "probes"});
   std::ranges::copy(dataset_option_keys(), std::back_inserter(keys));
   root.allow_keys(keys);
 
@@ -86,6 +87,7 @@ Experiment parse_experiment(const Json& document, const Path& folder) {
   if (experiment.evaluate.empty()) root.at("evaluate").fail("name at least one group to evaluate on.");
   for (const Node& item : root.at("models").items()) add_models(item, folder, experiment);
   if (experiment.models.empty()) root.at("models").fail("add at least one model.");
+  if (const auto probes = root.find("probes")) experiment.probing = parse_probing(*probes, experiment);
   return experiment;
 }
 

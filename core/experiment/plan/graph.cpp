@@ -124,6 +124,16 @@ Questions Graph::augment(const Questions& source, const AugmentSettings& setting
   return copies;
 }
 
+Questions Graph::probe(const Questions& source, const Probe& probe) {
+  Questions edited = source;
+  const auto most = static_cast<double>(probe.questions.value_or(source.facts.questions));
+  edited.facts = times(source.facts, std::min(1.0, most / static_cast<double>(source.facts.questions)));
+  edited.id =
+      add(ProbeSpec{source.id, probe}, {.title = strf("Edit {}/{} ({})", source.group, source.name, probe.name)});
+  edited.group += strf(" ({})", probe.name);
+  return edited;
+}
+
 StepId Graph::predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
                       const std::string& model_name) {
   return add(PredictSpec{weights.model, questions.id, settings},

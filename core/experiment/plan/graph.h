@@ -51,6 +51,7 @@ class Graph {
   // The kept or held-out part of one fold, counted from 0.
   Questions fold(const Questions& whole, SplitPart part, int fold, int folds);
   Questions augment(const Questions& source, const AugmentSettings& settings);
+  Questions probe(const Questions& source, const Probe& probe);
   StepId predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
                  const std::string& model_name);
 

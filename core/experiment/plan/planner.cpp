@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include <ranges>
 #include "core/experiment/answering.h"
 #include "core/experiment/plan/stage_planner.h"
 #include "core/model/hub/hub.h"
@@ -197,10 +198,47 @@ void take_labels(const ModelDescription& model, const std::vector<Replica>& repl
   }
 }
 
+PredictSettings answering_settings(const Experiment& experiment, const ModelDescription& model) {
+  PredictSettings settings = experiment.predict;
+  settings.decoder = model.decoder.value_or(settings.decoder);
+  return settings;
+}
+
+void plan_probes(Graph& graph, const Replica& replica, const PredictSettings& settings) {
+  const Probing& probing = graph.experiment().probing;
+  std::vector<PlannedProbe>& planned = graph.plan().probes ? *graph.plan().probes : graph.plan().probes.emplace();
+  for (const std::string& group : probing.groups) {
+    for (const Questions& questions : graph.group(group)) {
+      const PlannedResult before = plan_answers(graph, replica, questions, settings);
+      for (const Probe& probe : probing.probes) {
+        const Questions edited = graph.probe(questions, probe);
+        planned.push_back({before.label(),
+                           probe.name,
+                           {questions.id, questions.name, group},
+                           before.answers,
+                           edited.id,
+                           plan_answers(graph, replica, edited, settings).answers});
+      }
+    }
+  }
+}
+
+// Leaves the tests and the steps that they need.
+void keep_only_probes(Plan& plan) {
+  std::set<StepId> needed;
+  for (const PlannedProbe& probe : plan.probes.value_or(std::vector<PlannedProbe>()))
+    needed.insert({probe.before, probe.after});
+  for (const PlannedStep& step : plan.steps | std::views::reverse) {
+    if (needed.contains(step.id)) needed.insert(step.needs.begin(), step.needs.end());
+  }
+  std::erase_if(plan.steps, [&](const PlannedStep& step) { return !needed.contains(step.id); });
+  std::erase_if(plan.specs, [&](const auto& spec) { return !needed.contains(spec.first); });
+  plan = {.name = plan.name, .scale = plan.scale, .steps = plan.steps, .probes = plan.probes, .specs = plan.specs};
+}
+
 void plan_results(Graph& graph, const ModelDescription& model, const std::vector<Replica>& replicas,
                   const std::vector<Questions>& reported) {
-  PredictSettings settings = graph.experiment().predict;
-  settings.decoder = model.decoder.value_or(settings.decoder);
+  const PredictSettings settings = answering_settings(graph.experiment(), model);
   if (model.published) graph.plan().published[model.name] = *model.published;
   for (const Replica& replica : replicas) {
     for (const Questions& questions : reported) {
@@ -228,6 +266,12 @@ Plan plan_experiment(const Experiment& experiment) {
     if (model.report) plan_results(graph, model, replicas, reported);
     models[model.name] = std::move(replicas);
   }
+  for (const ModelDescription& model : experiment.models) {
+    if (std::ranges::count(experiment.probing.models, model.name) == 0) continue;
+    for (const Replica& replica : models.at(model.name))
+      plan_probes(graph, replica, answering_settings(experiment, model));
+  }
+  if (experiment.probing.only) keep_only_probes(graph.plan());
   return std::move(graph.plan());
 }
 

@@ -24,7 +24,7 @@ OUTSPAN_RECORD(SelectSpec, model, trials, start)
 OUTSPAN_RECORD(PredictSpec, model, data, settings)
 OUTSPAN_RECORD(AverageSpec, models)
 OUTSPAN_RECORD(EnsembleSpec, data, members, labels, by, decoder)
-OUTSPAN_RECORD(RewriteRule, find, replace, in, regex, ignore_case)
+OUTSPAN_RECORD(RewriteRule, find, replace, in, regex)
 OUTSPAN_RECORD(Probe, name, rule, seed, questions)
 OUTSPAN_RECORD(ProbeSpec, data, probe)
 

@@ -6,8 +6,11 @@
 namespace outspan {
 
 void execute(const ProbeSpec& spec, const StepContext& context) {
-  write_squad(data_file(context.steps, context.id),
-              probe_dataset(load_questions(context.steps, spec.data), spec.probe));
+  const Dataset source = load_questions(context.steps, spec.data);
+  Dataset edited = probe_dataset(source, spec.probe);
+  // A file cannot be empty. A question that names no source stands for none, and is never reported.
+  if (edited.questions.empty()) edited = {source.name, {{.text = "None."}}, {{.id = "none", .text = "None?"}}};
+  write_squad(data_file(context.steps, context.id), edited);
 }
 
 }  // namespace outspan

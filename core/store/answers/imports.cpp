@@ -7,6 +7,7 @@
 #include "core/base/json.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
+#include "core/experiment/record_json.h"
 #include "core/store/answers/index.h"
 #include "core/store/database/database.h"
 #include "core/text/unicode.h"
@@ -15,6 +16,9 @@
 // KEY.json is written last, so an import that was cut short is not seen.
 
 namespace outspan {
+
+OUTSPAN_RECORD(CarriedWarning, text, dataset, spoils)
+
 namespace {
 
 constexpr int import_format = 1;
@@ -69,6 +73,7 @@ StoredImport read_record(const Workspace& workspace, const Path& file) try {
     const std::string set = Path(part.at("questions").get<std::string>()).filename();
     import.parts.push_back({part.at("name"), questions_file(workspace, set), answers_file(file, set)});
   }
+  get_member(record, "warnings", import.warnings);
   return import;
 } catch (const Json::exception&) {
   throw InputError(strf("{} is damaged; delete it and import that model again.", file.string()));
@@ -153,7 +158,8 @@ Names store_import(const Workspace& workspace, const PendingImport& import) {
                         {"name", name},
                         {"split", trimmed(import.split).empty() ? "imported" : import.split},
                         {"order", ++order},
-                        {"datasets", datasets}});
+                        {"datasets", datasets},
+                        {"warnings", model.warnings}});
   }
   return ids;
 }

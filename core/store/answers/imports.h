@@ -12,11 +12,19 @@
 
 namespace outspan {
 
+// A warning that answers carry from the run that gave them.
+struct CarriedWarning {
+  std::string text;
+  std::string dataset;
+  bool spoils = false;
+};
+
 // An import that has been read and checked but not yet stored, so that its report can be shown first.
 struct PendingImport {
   struct Model {
     std::string name;  // may be changed
     PlacedAnswers answers;
+    std::vector<CarriedWarning> warnings;
   };
   std::string split;  // may be changed; unused if the workspace already has these datasets as a split
   std::vector<Dataset> datasets;
@@ -46,6 +54,7 @@ struct StoredImport {
   std::string split;
   std::int64_t order = 0;
   std::vector<Part> parts;
+  std::vector<CarriedWarning> warnings;
 };
 
 // Oldest first. One that cannot be read adds a sentence to `problems`.

@@ -110,10 +110,36 @@ CREATE TABLE evaluations (
 ) WITHOUT ROWID;
 )sql";
 
+constexpr const char* labels = R"sql(
+CREATE TABLE labels (
+  question_id TEXT NOT NULL,
+  wording INTEGER NOT NULL,              -- a hash of the question's text and passage
+  label TEXT NOT NULL,                   -- a JSON object
+  PRIMARY KEY (question_id, wording)
+) WITHOUT ROWID;
+
+CREATE TABLE collection_passages (
+  number INTEGER PRIMARY KEY,
+  collection TEXT NOT NULL,
+  title TEXT NOT NULL,
+  text TEXT NOT NULL,
+  language TEXT NOT NULL
+);
+
+CREATE TABLE collection_questions (
+  number INTEGER PRIMARY KEY,
+  passage INTEGER NOT NULL REFERENCES collection_passages ON DELETE CASCADE,
+  id TEXT NOT NULL,
+  text TEXT NOT NULL,
+  label TEXT NOT NULL                    -- as its file gave it; one in `labels` takes its place
+);
+CREATE INDEX questions_by_passage ON collection_questions (passage);
+)sql";
+
 }  // namespace
 
 std::span<const char* const> workspace_migrations() {
-  static constexpr std::array migrations = {first_tables, named_metrics};
+  static constexpr std::array migrations = {first_tables, named_metrics, labels};
   return migrations;
 }
 

@@ -28,7 +28,7 @@ void TextPattern::for_each_match(std::string_view text, const std::function<void
                                    text.size(), at, PCRE2_NO_UTF_CHECK | PCRE2_NOTEMPTY, match.get(), nullptr);
     if (status == PCRE2_ERROR_NOMATCH) return;
     if (status < 0)
-      throw Error("A pattern in the model's tokenizer is too costly for this text; choose another model.");
+      throw Error("A regular expression, of a rule or of the model's tokenizer, is too costly for this text.");
     visit(span_between(bounds[0], bounds[1]));
   }
 }

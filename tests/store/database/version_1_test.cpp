@@ -39,7 +39,7 @@ class Version1Test : public QObject {
     QTest::addColumn<std::string>("version");
     QTest::addColumn<bool>("with_database");
     QTest::addColumn<bool>("writable");
-    for (const std::string version : {"version-1", "version-2"}) {
+    for (const std::string version : {"version-1", "version-2", "version-3"}) {
       QTest::addRow("%s as saved", version.c_str()) << version << true << true;
       QTest::addRow("%s read-only", version.c_str()) << version << true << false;
       QTest::addRow("%s from the folders alone", version.c_str()) << version << false << true;
