@@ -32,7 +32,7 @@ void run_import(const ImportOptions& options) {
   store_import(Workspace::create(options.workspace), import);
 
   Json list = Json::array();
-  for (const auto& [name, answers] : import.models) {
+  for (const auto& [name, answers, warnings] : import.models) {
     const ImportReport& report = answers.report;
     for (const std::string& warning : report.warnings()) terminal().warn(strf("{}: {}", name, warning));
     Scores scores;

@@ -44,6 +44,7 @@ Dataset Query::dataset() const {
 
 Json query_to_json(const Query& query) {
   Json line{{"question", query.question}, {"passage", query.passage}, {"settings", settings_to_json(query.settings)}};
+  line["settings"]["candidates"] = query.settings.candidates;  // serve gives fewer by default
   const Offsets offsets(query.passage);
   for (const Span span : query.gold) line["gold"].push_back(span_to_json(span, offsets));
   return line;

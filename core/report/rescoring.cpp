@@ -29,9 +29,17 @@ Predictions still_asked(Predictions predictions, const Dataset& old, const Label
 
 PendingImport rescored(const Workspace& workspace, const Report& report, const Catalogue& catalogue, const Split& split,
                        const Labels& labels) {
+  AnswerIndex index(workspace);
+  Split relabelled;
+  for (const QuestionSet& set : split.sets) {
+    const Dataset now = labels.applied_to(index.dataset(set));
+    if (!now.questions.empty()) relabelled.sets.push_back({question_set_id(now)});
+  }
+  // The same labels keep their number.
   int version = 2;
   const auto versioned = [&](const std::string& name) { return strf("{}, labels {}", unversioned(name), version); };
-  while (catalogue.find_split(versioned(split.name))) ++version;
+  const auto taken = [&](const Split* other) { return other && !other->same_questions(relabelled); };
+  while (taken(catalogue.find_split(versioned(split.name)))) ++version;
   PendingImport import{versioned(split.name)};
   std::vector<const StoredModel*> models;
   for (const StoredModel& model : catalogue.models) {
@@ -44,7 +52,6 @@ PendingImport rescored(const Workspace& workspace, const Report& report, const C
         scored.warnings.push_back({warning.text, warning.dataset, warning.spoils});
     }
   }
-  AnswerIndex index(workspace);
   for (const QuestionSet& set : split.sets) {
     const Dataset old = index.dataset(set);
     Dataset now = labels.applied_to(old);

@@ -6,6 +6,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include <QSpinBox>
 #include "core/store/answers/annotations.h"
 #include "ui/analyse/member_list.h"
 #include "ui/analyse/pages.h"
@@ -26,7 +27,7 @@ QComboBox* make_choice(const QString& name, const QString& tip) {
   box->setAccessibleName(name);
   box->setToolTip(tip);
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  box->setMaximumWidth(220);
+  box->setMaximumWidth(170);
   return box;
 }
 
@@ -45,6 +46,9 @@ AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
       rightness_(make_choice("Right by",
                              "What counts as right in the lower plot. Verbatim, as in paper 1, also minds case, "
                              "punctuation and articles.")),
+      accuracy_(new QSpinBox),
+      fit_split_(make_choice("Fit on", "The split on which the threshold and the temperature are fitted")),
+      plotted_(make_choice("Plot", "A panel for each split, or for each dataset")),
       members_(new MemberList(compared)),
       upper_(new SheetCard),
       lower_(new SheetCard),
@@ -73,6 +77,11 @@ AnalyseView::AnalyseView(Compared& compared, QWidget* parent)
   connect(annotator, &QUndoStack::indexChanged, this, &AnalyseView::refresh, Qt::QueuedConnection);
   connect(&compared, &Compared::models_changed, this, &AnalyseView::fill_pair);
   connect(&compared, &Compared::changed, this, &AnalyseView::refresh);
+  // A run of behavioural tests brings no result, so nothing else tells of its end.
+  connect(&compared.session(), &Session::runs_changed, this, [this] {
+    const auto done = std::ranges::count(compared_.session().snapshot()->runs, RunState::done, &Run::state);
+    if (std::exchange(runs_done_, done) != done) refresh();
+  });
   connect(&compared, &Compared::loading_changed, this, [this] {
     if (compared_.comparison().model_count() == 0) refresh();
   });
@@ -87,18 +96,30 @@ QLayout* AnalyseView::make_controls() {
   for (const AnalysePage& page : analyse_pages()) tabs_->addTab(page.title);
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
-  tabs_->setUsesScrollButtons(false);
   measure_->addItems({"F1", "EM"});
   rightness_->addItems({"EM", "Verbatim text"});
+  plotted_->addItems({"Splits", "Datasets"});
+  accuracy_->setObjectName("accuracy");
+  accuracy_->setAccessibleName("EM wanted");
+  accuracy_->setToolTip("A model answers only where it is confident enough to be exactly right this often");
+  accuracy_->setRange(1, 100);
+  accuracy_->setValue(qRound(Analysed().accuracy));
+  accuracy_->setKeyboardTracking(false);
   auto* row = new QHBoxLayout;
   row->addWidget(tabs_);
   row->addWidget(working_);
   row->addStretch();
-  for (QComboBox* box : {from_, to_, measure_, rightness_}) {
-    QLabel* caption = muted_label(box->accessibleName());
-    caption->setBuddy(box);
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{from_, to_, measure_, rightness_, accuracy_, fit_split_, plotted_}) {
+    QLabel* caption = muted_label(control->accessibleName());
+    caption->setBuddy(control);
     row->addWidget(caption);
-    row->addWidget(box);
+    row->addWidget(control);
+    caption->hide();
+    control->hide();
+  }
+  connect(accuracy_, &QSpinBox::valueChanged, this, &AnalyseView::refresh);
+  for (QComboBox* box : {from_, to_, measure_, rightness_, fit_split_, plotted_}) {
     connect(box, &QComboBox::activated, this, [this, box] {
       // A model is never set against itself: the other choice moves aside.
       QComboBox* other = box == from_ ? to_ : from_;
@@ -112,9 +133,9 @@ QLayout* AnalyseView::make_controls() {
 }
 
 QWidget* AnalyseView::make_plots() {
-  auto* cards = new QVBoxLayout;
-  cards->addWidget(upper_);
-  cards->addWidget(lower_, 1);
+  cards_ = new QVBoxLayout;
+  cards_->addWidget(upper_);
+  cards_->addWidget(lower_, 1);
   // The upper plot is shown whole if it can be, and the lower one scrolls in what is left.
   lower_->view().setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
   lower_->setMinimumHeight(170);
@@ -122,7 +143,7 @@ QWidget* AnalyseView::make_plots() {
   auto* row = new QHBoxLayout(plots);
   row->setContentsMargins({});
   row->addWidget(members_);
-  row->addLayout(cards, 1);
+  row->addLayout(cards_, 1);
   members_->hide();
   upper_->view().setObjectName("upper");
   lower_->view().setObjectName("lower");
@@ -144,7 +165,10 @@ void AnalyseView::show_controls(const PageControls& controls, const Analysed& in
   const std::map<const QWidget*, bool> wanted = {{from_, paired && controls.from},
                                                  {to_, paired && controls.to},
                                                  {rightness_, labelled && controls.rightness},
-                                                 {measure_, labelled && controls.measure}};
+                                                 {measure_, labelled && controls.measure},
+                                                 {accuracy_, labelled && controls.trust},
+                                                 {fit_split_, labelled && controls.trust},
+                                                 {plotted_, labelled && controls.trust}};
   for (QLabel* caption : findChildren<QLabel*>()) {
     if (const auto box = wanted.find(caption->buddy()); box != wanted.end()) {
       caption->setVisible(box->second);
@@ -162,7 +186,24 @@ void AnalyseView::showEvent(QShowEvent* event) {
   refresh();
 }
 
+// Fitting on the split in view flatters it, so another comes first.
+void AnalyseView::fill_splits() {
+  const QString chosen = fit_split_->currentText();
+  fit_split_->clear();
+  for (const Split& split : compared_.catalogue().splits) {
+    const auto has_answered = [&](std::size_t model) {
+      return compared_.stored(model) && compared_.stored(model)->answered(split);
+    };
+    const bool labelled = std::ranges::any_of(split.sets, &QuestionSet::labelled);
+    if (labelled && split.name != compared_.split().name && std::ranges::all_of(compared_.shown(), has_answered))
+      fit_split_->addItem(qs(split.name));
+  }
+  fit_split_->addItem(qs(compared_.split().name));
+  if (fit_split_->isVisible()) fit_split_->setCurrentText(chosen);
+}
+
 void AnalyseView::fill_pair() {
+  fill_splits();
   for (QComboBox* box : {from_, to_}) {
     const QVariant chosen = box->currentData();
     box->clear();
@@ -184,6 +225,13 @@ Analysed AnalyseView::gather() const {
   in.by_f1 = measure_->currentIndex() == 0;
   in.rightness = static_cast<Rightness>(rightness_->currentIndex());
   in.members = members_->members();
+  in.accuracy = accuracy_->value();
+  in.fit_split = fit_split_->currentText().toStdString();
+  in.plot_datasets = plotted_->currentIndex() == 1;
+  in.workspace = compared_.session().workspace();
+  in.snapshot = compared_.session().snapshot();
+  in.catalogue = compared_.catalogue();
+  in.split = compared_.split();
   return in;
 }
 
@@ -208,13 +256,23 @@ void AnalyseView::refresh() {
         in.saved_slices = saved_slices(workspace);
         return page->plots(in);
       },
-      [this, page](Plots plots) {
-        vote_ = std::move(plots.vote);
-        members_->setVisible(page->controls.members);
-        upper_->show_sheet(std::move(plots.upper));
-        lower_->show_sheet(std::move(plots.lower));
-        body_->setCurrentIndex(1);
-      });
+      [this, page](Plots plots) { show_plots(std::move(plots), page->controls); });
+}
+
+void AnalyseView::show_plots(Plots plots, const PageControls& controls) {
+  vote_ = std::move(plots.vote);
+  for (auto& [name, rows] : plots.lists) compared_.name_list(name, std::move(rows));
+  members_->setVisible(controls.members);
+  plots.upper.warnings = plots.lower.warnings = compared_.warnings();
+  upper_->show_sheet(std::move(plots.upper));
+  lower_->show_sheet(std::move(plots.lower));
+  if (QWidget* old = std::exchange(panel_, nullptr)) {
+    old->hide();
+    old->deleteLater();
+  }
+  if (plots.panel)
+    cards_->insertWidget(1, panel_ = plots.panel(compared_, std::bind_front(&AnalyseView::open, this)), 1);
+  body_->setCurrentIndex(1);
 }
 
 void AnalyseView::show_message(const QString& title, const QString& advice) {
@@ -227,8 +285,9 @@ void AnalyseView::keep_vote() {
   if (vote_ && !background_.busy()) compared_.add_model(*vote_);
 }
 
-void AnalyseView::open(const std::string& filter) {
+void AnalyseView::open(const std::string& filter, const std::string& split) {
   if (background_.busy()) return;  // the plot on show is about to be replaced
+  if (!split.empty()) return compared_.session().show_in_compare({.split = split, .filter = filter});
   if (vote_ && filter.find(filter_name(vote_->name) + '.') != std::string::npos) keep_vote();
   Detour detour{compared_.typed_filter(), compared_.search()};
   compared_.open_in_compare(filter_both(compared_.filter(), filter));

@@ -9,8 +9,10 @@
 
 class QComboBox;
 class QLabel;
+class QSpinBox;
 class QStackedWidget;
 class QTabBar;
+class QVBoxLayout;
 
 namespace outspan {
 
@@ -19,6 +21,7 @@ class Compared;
 class EmptyState;
 class MemberList;
 struct PageControls;
+struct Plots;
 class SheetCard;
 
 // Plots of the models and questions that Compare shows.
@@ -46,11 +49,13 @@ class AnalyseView : public QWidget {
   QWidget* make_plots();
   void show_controls(const PageControls& controls, const Analysed& in);
   void fill_pair();
+  void fill_splits();
   Analysed gather() const;
   void refresh();
   void show_message(const QString& title, const QString& advice);
   void keep_vote();
-  void open(const std::string& filter);
+  void show_plots(Plots plots, const PageControls& controls);
+  void open(const std::string& filter, const std::string& split);
 
   Compared& compared_;
   QStackedWidget* body_;
@@ -61,9 +66,15 @@ class AnalyseView : public QWidget {
   QComboBox* to_;
   QComboBox* measure_;
   QComboBox* rightness_;
+  QSpinBox* accuracy_;
+  QComboBox* fit_split_;
+  QComboBox* plotted_;
   MemberList* members_;
   SheetCard* upper_;
   SheetCard* lower_;
+  QVBoxLayout* cards_ = nullptr;
+  QWidget* panel_ = nullptr;  // the page's own, between the cards
+  std::ptrdiff_t runs_done_ = 0;
   std::optional<ComparedModel> vote_;  // of the members, while that page is shown
   std::optional<Detour> detour_;
   Background background_;

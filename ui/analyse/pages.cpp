@@ -37,6 +37,11 @@ Plots ensemble_page(Analysed& in) {
 
 }  // namespace
 
+std::string Plots::list(const std::string& name, Rows rows) {
+  lists[name] = std::move(rows);
+  return "list = " + filter_text(name);
+}
+
 std::span<const AnalysePage> analyse_pages() {
   static constexpr std::array pages{
       AnalysePage{"Overview", overview_page, {.from = true, .rightness = true}},
@@ -45,8 +50,16 @@ std::span<const AnalysePage> analyse_pages() {
                   {.from = true, .to = true},
                   "So no answer is an error. The other pages show where the models agree."},
       AnalysePage{"Slices", slices_page, {.from = true, .to = true, .measure = true}},
+      AnalysePage{"Weak spots",
+                  weak_spots_page,
+                  {.from = true, .to = true, .measure = true},
+                  "So there is no score to be weak in."},
       AnalysePage{"Tags", tags_page, {.from = true, .to = true, .measure = true}},
-      AnalysePage{"Ensemble", ensemble_page, {.measure = true, .members = true}}};
+      AnalysePage{"Ensemble", ensemble_page, {.measure = true, .members = true}},
+      AnalysePage{
+          "Trust", trust_page, {.trust = true}, "So a model's confidence cannot be set against how often it is right."},
+      AnalysePage{"Probes", probes_page},
+      AnalysePage{"Suspects", suspects_page, {}, "So no label can be wrong. The Label view gives them some."}};
   return pages;
 }
 

@@ -2,7 +2,10 @@
 
 #include <QRegularExpression>
 
+#include <QPainter>
 #include "ui/analyse/sheet_drawing.h"
+#include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
 namespace {
@@ -63,6 +66,19 @@ Sheet chosen_of(Sheet sheet, const std::vector<bool>& chosen) {
   return sheet;
 }
 
+Drawing with_warnings(const Drawing& plot, const Names& warnings, const QFont& font) {
+  if (warnings.empty()) return plot;
+  const QString text = qs_list(warnings).join('\n');
+  const QRectF below(0, plot.size.height(), plot.size.width(), 1e4);
+  const double bottom = QFontMetricsF(font).boundingRect(below, Qt::TextWordWrap, text).bottom();
+  return {{plot.size.width(), std::ceil(bottom) + 2}, [=](QPainter& painter) {
+            plot.paint(painter);
+            painter.setFont(font);
+            painter.setPen(colors().text);
+            painter.drawText(below, Qt::TextWordWrap, text);
+          }};
+}
+
 }  // namespace
 
 Printable printable_sheet(const Sheet& sheet) {
@@ -70,7 +86,8 @@ Printable printable_sheet(const Sheet& sheet) {
   Printable plot{.name = sheet.title.toLower().replace(not_a_word, "-").left(60)};
   for (const SheetPart& part : parts_of(sheet)) plot.parts << part.name;
   plot.lay_out = [sheet](const PrintLayout& layout) {
-    return sheet_drawing(chosen_of(sheet, layout.chosen), layout.width, layout.font);
+    return with_warnings(sheet_drawing(chosen_of(sheet, layout.chosen), layout.width, layout.font), sheet.warnings,
+                         layout.font);
   };
   const auto written_by = [&sheet](std::string (*write)(const TextTable&)) {
     return [sheet, write](const std::vector<bool>& chosen) { return write(sheet_table(chosen_of(sheet, chosen))); };

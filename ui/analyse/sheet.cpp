@@ -31,6 +31,18 @@ SheetCell percent_bar(double percent, std::string filter, std::optional<ModelMar
           .filter = std::move(filter)};
 }
 
+SheetCell share_bar(const Interval& share, std::string filter, std::optional<ModelMark> mark) {
+  SheetCell cell = percent_bar(share.difference, std::move(filter), mark);
+  cell.text = qs(strf("{:.1f} ({:.0f} to {:.0f})", share.difference, share.low, share.high));
+  cell.tip = qs(strf("{:.2f}, with a 95% interval of {:.2f} to {:.2f}", share.difference, share.low, share.high));
+  return cell;
+}
+
+SheetCell number_cell(double value, int decimals, std::string filter) {
+  return {
+      .shape = SheetCell::Shape::number, .text = QString::number(value, 'f', decimals), .filter = std::move(filter)};
+}
+
 SheetCell interval_cell(const Difference& difference, const Interval& interval, std::string filter) {
   using enum SheetCell::Tint;
   const QString range = signed_points(interval.low) + " to " + signed_points(interval.high);
@@ -52,7 +64,7 @@ SheetCell interval_cell(const Difference& difference, const Interval& interval, 
 }
 
 TextTable sheet_table(const Sheet& sheet) {
-  TextTable table{.caption = sheet.title.toStdString()};
+  TextTable table{.caption = sheet.title.toStdString(), .notes = sheet.warnings};
   for (const SheetColumn& column : sheet.columns) table.columns.push_back({column.title.toStdString(), true});
   for (const auto& cells : sheet.rows) {
     Names& row = table.rows.emplace_back(sheet.columns.size());

@@ -28,6 +28,7 @@ struct SheetCell {
   bool faint = false;                 // rests on few questions, or is beside the point
   std::optional<std::string> filter;  // the questions that a click opens; empty for all that are analysed
   QString tip;
+  std::string split;  // that the filter is for, if it is not the one in view
 };
 
 struct SheetColumn {
@@ -42,12 +43,16 @@ struct Sheet {
   std::vector<SheetColumn> columns;
   std::vector<std::vector<SheetCell>> rows;  // a row of one cell heads a section
   bool striped = false;
+  Names warnings;  // about its models; they go with it into every export
 };
 
 SheetCell label_cell(const QString& text, std::optional<std::string> filter = {});
 SheetCell count_cell(std::size_t count, std::string filter);
 // A score or a share, from 0 to 100.
 SheetCell percent_bar(double percent, std::string filter, std::optional<ModelMark> mark = {});
+// "41.2 (36.0 to 46.6)", with a bar.
+SheetCell share_bar(const Interval& share, std::string filter, std::optional<ModelMark> mark = {});
+SheetCell number_cell(double value, int decimals, std::string filter);
 // One measure of a difference, with the sample and the wins and losses in its tooltip.
 SheetCell interval_cell(const Difference& difference, const Interval& interval, std::string filter);
 

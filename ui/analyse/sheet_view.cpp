@@ -177,7 +177,7 @@ void SheetView::resizeEvent(QResizeEvent* event) {
 
 void SheetView::choose(const QModelIndex& index) {
   // A copy, because opening the questions may replace the sheet.
-  if (const std::optional<std::string> filter = model_->cell(index).filter) Q_EMIT chosen(*filter);
+  if (const SheetCell cell = model_->cell(index); cell.filter) Q_EMIT chosen(*cell.filter, cell.split);
 }
 
 int SheetView::least_row_height() const {

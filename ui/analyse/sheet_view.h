@@ -22,7 +22,7 @@ class SheetView : public QTableView {
   QSize sizeHint() const override;
 
  Q_SIGNALS:
-  void chosen(const std::string& filter);
+  void chosen(const std::string& filter, const std::string& split);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;

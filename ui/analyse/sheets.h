@@ -4,6 +4,7 @@
 
 #include "core/analysis/filter/filter.h"
 #include "core/analysis/filter/slices.h"
+#include "core/store/answers/answers.h"
 #include "ui/analyse/sheet.h"
 
 // What each plot of Analyse says. These functions use no widget, and run off the window's thread.
@@ -21,11 +22,22 @@ struct Analysed {
   std::size_t to = 0;
   bool by_f1 = true;  // else by EM
   Rightness rightness = Rightness::correct;
-  Models members;  // of the ensemble
+  Models members;        // of the ensemble
+  double accuracy = 80;  // that answers must reach, if a model is to be trusted
+  std::string fit_split;
+  bool plot_datasets = false;  // else splits
+
+  // For pages that look beyond the comparison.
+  std::optional<Workspace> workspace;
+  std::shared_ptr<const Snapshot> snapshot;
+  Catalogue catalogue;
+  Split split;
 
   const Models& shown() const { return context.shown; }
   bool labelled() const;
   QString name(std::size_t model) const;
+  // Null for a point of a curve, or a vote that was made here.
+  const StoredModel* stored(std::size_t model) const { return catalogue.find_model(comparison.model(model).id); }
   // A filter: "baseline.correct".
   std::string term(std::size_t model, std::string_view property) const;
   // Those of the rows that pass a filter. Throws FilterError.

@@ -56,6 +56,7 @@ struct FigurePanel {
 struct Figure {
   std::vector<FigurePanel> panels;  // in order of row
   bool log_x = false;               // then every x must be above 0; otherwise x counts updates, from 0
+  QString level_name = "starting model";
 };
 
 struct Extent {

@@ -34,7 +34,7 @@ void LegendItem::list_entries(const Figure& figure) {
   }
   for (const auto& [role, stroke] : roles) {
     entries_.push_back(
-        {.text = role == LineRole::rival ? "other trials" : "starting model", .stroke = stroke, .role = role});
+        {.text = role == LineRole::rival ? "other trials" : figure.level_name, .stroke = stroke, .role = role});
   }
   for (const FigureMark::Kind kind : marks) entries_.push_back({.text = name_of_mark(kind), .mark = kind});
   if (bands) entries_.push_back({.text = "± SD over seeds", .band = true});

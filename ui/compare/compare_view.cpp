@@ -15,9 +15,11 @@
 #include "ui/compare/passage/passage_view.h"
 #include "ui/compare/questions/question_list.h"
 #include "ui/compare/reader/answer_cards.h"
+#include "ui/compare/reader/explainer.h"
 #include "ui/compare/reader/notes_bar.h"
 #include "ui/compare/reader/reader.h"
 #include "ui/compare/reader/update_slider.h"
+#include "ui/compare/rescore_bar.h"
 #include "ui/comparison/annotator.h"
 #include "ui/comparison/compared.h"
 #include "ui/comparison/filter_bar.h"
@@ -61,6 +63,7 @@ CompareView::CompareView(Compared& compared, QWidget* parent)
   column->setSpacing(8);
   column->addWidget(picker_);
   column->addWidget(filter_);
+  column->addWidget(new RescoreBar(compared, content));
   column->addWidget(make_body(), 1);
   pages_->addWidget(empty_);
   pages_->addWidget(content);
@@ -155,6 +158,10 @@ void CompareView::add_actions() {
   add("Later update", {"]"}, [this] { reader_->updates().move_by(1); });
   add("Wind back another model", {"W"}, [this] { reader_->updates().next_model(); });
   add("Edit and ask again", {"E"}, [this] { reader_->edit(); });
+  add("Explain the next model's answer", {"Y"}, [this] { reader_->explainer().next_model(/*over_gold=*/false); });
+  add("Explain its lead over the gold answer", {"Shift+Y"},
+      [this] { reader_->explainer().next_model(/*over_gold=*/true); });
+  add("Correct the gold answer, or exclude", {"R"}, [this] { reader_->correct(); });
   separate();
   add("Star", {"S"}, [this] { reader_->notes().toggle_star(); });
   add("Tags", {"T"}, [this] { reader_->notes().focus_tags(); });
@@ -191,7 +198,9 @@ void CompareView::export_questions() {
 }
 
 void CompareView::show_state() {
-  problems_->say(qs_list(compared_.problems()).join('\n'), Notice::Tone::warning);
+  QStringList problems = qs_list(compared_.problems());
+  if (!compared_.note().empty()) problems << qs(compared_.note());
+  problems_->say(problems.join('\n'), Notice::Tone::warning);
   const bool had_answers = pages_->currentWidget() != empty_;
   // The picker stays while there is another split to choose.
   const bool has_answers = !compared_.catalogue().splits.empty();

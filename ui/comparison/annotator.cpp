@@ -3,53 +3,9 @@
 #include "core/store/answers/annotations.h"
 #include "ui/common/text.h"
 #include "ui/comparison/compared.h"
+#include "ui/session/undoable_change.h"
 
 namespace outspan {
-namespace {
-
-class Change : public QUndoCommand {
- public:
-  using Action = std::function<void()>;
-
-  // Changes in a row with the same `subject`, unless it is empty, become one.
-  Change(Session& session, const QString& what, std::string subject, Action apply, Action revert)
-      : QUndoCommand(what),
-        session_(session),
-        subject_(std::move(subject)),
-        apply_(std::move(apply)),
-        revert_(std::move(revert)) {}
-
-  void redo() override { perform(apply_); }
-  void undo() override {
-    perform(revert_);
-    if (!isObsolete()) session_.notify("Undone: " + text());
-  }
-
-  int id() const override { return subject_.empty() ? -1 : 1; }
-  bool mergeWith(const QUndoCommand* next) override {
-    const auto* change = static_cast<const Change*>(next);
-    if (change->subject_ != subject_ || change->isObsolete()) return false;
-    apply_ = change->apply_;
-    return true;
-  }
-
- private:
-  void perform(const Action& action) {
-    try {
-      action();
-    } catch (const Error& error) {
-      setObsolete(true);
-      session_.report_error(qs(error.what()));
-    }
-  }
-
-  Session& session_;
-  std::string subject_;
-  Action apply_;
-  Action revert_;
-};
-
-}  // namespace
 
 Annotator::Annotator(Compared& compared, QObject* parent) : QUndoStack(parent), compared_(compared) {}
 
@@ -76,7 +32,7 @@ void Annotator::set_marks(Row row, const Marks& marks, const QString& what, bool
     return [&compared = compared_, question, value] { compared.set_marks(question, value); };
   };
   const std::string subject = merges ? what.toStdString() + question.id + question.text : "";
-  push(new Change(compared_.session(), what, subject, setter(marks), setter(compared_.marks(row))));
+  push(new UndoableChange(compared_.session(), what, subject, setter(marks), setter(compared_.marks(row))));
 }
 
 void Annotator::set_slice(const std::string& name, const std::string& filter) {
@@ -84,8 +40,8 @@ void Annotator::set_slice(const std::string& name, const std::string& filter) {
   const auto setter = [&](const std::string& value) {
     return [workspace, name, value] { save_slice(workspace, name, value); };
   };
-  push(new Change(compared_.session(), filter.empty() ? "removing the slice" : "saving the slice", "", setter(filter),
-                  setter(saved_slices(workspace)[name])));
+  push(new UndoableChange(compared_.session(), filter.empty() ? "removing the slice" : "saving the slice", "",
+                          setter(filter), setter(saved_slices(workspace)[name])));
 }
 
 }  // namespace outspan

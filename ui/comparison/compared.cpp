@@ -1,5 +1,9 @@
 #include "ui/comparison/compared.h"
 
+#include "core/analysis/filter/wording.h"
+#include "core/experiment/steps/step_folder.h"
+#include "core/experiment/steps/steps.h"
+#include "core/report/step_specs.h"
 #include "core/store/answers/annotations.h"
 #include "ui/common/text.h"
 
@@ -47,6 +51,14 @@ const StoredAnswers* Compared::stored_answers(std::size_t model, Row row) const 
   if (!source) return nullptr;
   const auto found = source->answers.find(split().sets[comparison().facts(row).dataset].id);
   return found == source->answers.end() ? nullptr : &found->second;
+}
+
+Names Compared::warnings() const {
+  std::vector<const ModelScores*> rows;
+  for (const std::size_t model : shown()) {
+    if (const ModelScores* row = session_.report()->find(comparison().model(model).id, split())) rows.push_back(row);
+  }
+  return comparison_warnings(rows);
 }
 
 std::string Compared::filter() const {
@@ -109,9 +121,8 @@ void Compared::open_in_compare(const std::string& filter) {
   session_.show(View::compare);
 }
 
-std::string Compared::name_list(const std::string& name, Rows rows) {
+void Compared::name_list(const std::string& name, Rows rows) {
   context_.lists[name] = std::move(rows);
-  return "list = " + filter_text(name);
 }
 
 const Marks& Compared::marks(Row row) const {
@@ -139,6 +150,7 @@ void Compared::load() {
             typed_ = request->filter;
             search_.clear();
           }
+          note_ = {result.second.split, request->note};
           wish_ = {.split = result.second.split, .models = result.second.models};
           remember();
         }
@@ -148,7 +160,10 @@ void Compared::load() {
 
 void Compared::accept(LoadedSplit loaded) {
   context_.marks = load_marks(session_.workspace(), loaded.comparison);
-  if (loaded.split != loaded_.split) context_.lists.clear();
+  if (loaded.split != loaded_.split) {
+    context_.lists.clear();
+    context_.wordings.reset();
+  }
   loaded_ = std::move(loaded);
   // A split that appears later must not take this one's place while it is being read.
   if (wish_.split.empty()) wish_.split = split().name;
@@ -158,6 +173,7 @@ void Compared::accept(LoadedSplit loaded) {
 void Compared::show_wished_models() {
   context_.shown = models_to_show(comparison(), wish_.models);
   if (context_.shown.size() > most_shown) context_.shown.resize(most_shown);
+  renew_wordings();
   context_.letters.clear();
   // Those shown come first, so that in a new workspace they get colours that differ.
   for (const Models& models : {shown(), comparison().all_models()}) {
@@ -172,6 +188,23 @@ void Compared::show_wished_models() {
   }
   Q_EMIT models_changed();
   Q_EMIT changed();
+}
+
+void Compared::renew_wordings() {
+  std::set<std::string> trials;
+  for (const std::size_t model : shown()) {
+    const StoredModel* source = stored(model);
+    if (!source) continue;
+    for (const auto& [set, answers] : source->answers) trials.insert(answers.trials.begin(), answers.trials.end());
+  }
+  if (std::exchange(trials_, trials) == trials && context_.wordings) return;
+  context_.wordings = std::make_shared<const Wordings>(comparison(), [steps = session_.workspace().steps(), trials] {
+    std::vector<Dataset> training;
+    for (const StepId& data : StepSpecs(steps).training_data({trials.begin(), trials.end()}, /*with_labels=*/false)) {
+      if (fs::exists(data_file(steps, data))) training.push_back(load_questions(steps, data));
+    }
+    return training;
+  });
 }
 
 void Compared::remember() const {

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <string>
 
+#include <set>
 #include "core/analysis/filter/filter.h"
 #include "ui/common/background.h"
 #include "ui/comparison/loading.h"
@@ -35,6 +36,11 @@ class Compared : public QObject {
   // Null too if the model did not answer the row's dataset.
   const StoredAnswers* stored_answers(std::size_t model, Row row) const;
 
+  // Whatever confounds the shown models' differences, or spoils a score.
+  Names warnings() const;
+  // What the request for this split came with.
+  std::string note() const { return note_.first == split().name ? note_.second : ""; }
+
   const FilterContext& context() const { return context_; }
   // The typed filter and the search, as one filter.
   std::string filter() const;
@@ -55,8 +61,8 @@ class Compared : public QObject {
   void narrow(const std::string& filter);
   // Sets the filter and brings Compare to the front.
   void open_in_compare(const std::string& filter);
-  // Names questions that no other term can pick, until the split changes. Returns the filter that passes them.
-  std::string name_list(const std::string& name, Rows rows);
+  // Names questions that no other term can pick, until the split changes. `list = NAME` then passes them.
+  void name_list(const std::string& name, Rows rows);
 
   const Marks& marks(Row row) const;
   // Stores them at once, or throws. rows() stays as it is, so that a question does not vanish under the user's hands.
@@ -74,6 +80,7 @@ class Compared : public QObject {
   void load();
   void accept(LoadedSplit loaded);
   void show_wished_models();
+  void renew_wordings();
   void remember() const;
 
   Session& session_;
@@ -83,6 +90,8 @@ class Compared : public QObject {
   std::string typed_;
   std::string search_;
   Rows rows_;
+  std::pair<std::string, std::string> note_;  // the split, and the text
+  std::set<std::string> trials_;              // that context_.wordings knows the training data of
   Background loader_;
 };
 

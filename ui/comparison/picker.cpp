@@ -80,15 +80,6 @@ class ModelList : public QListWidget {
   Compared& compared_;
 };
 
-Names warnings_of_shown(const Compared& compared) {
-  std::vector<const ModelScores*> rows;
-  for (const std::size_t model : compared.shown()) {
-    const std::string& id = compared.comparison().model(model).id;
-    if (const ModelScores* row = compared.session().report()->find(id, compared.split())) rows.push_back(row);
-  }
-  return comparison_warnings(rows);
-}
-
 }  // namespace
 
 ComparedPicker::ComparedPicker(Compared& compared, QWidget* parent)
@@ -142,7 +133,7 @@ void ComparedPicker::show_choice() {
   }
   splits_->setCurrentText(qs(compared_.split().name));
   models_->setText(qs(strf("{} of {} models", compared_.shown().size(), compared_.comparison().model_count())));
-  warnings_->say(qs_list(warnings_of_shown(compared_)).join(' '), Notice::Tone::warning);
+  warnings_->say(qs_list(compared_.warnings()).join(' '), Notice::Tone::warning);
 
   qDeleteAll(findChildren<QAbstractButton*>("chip"));
   for (const std::size_t model : compared_.shown()) {

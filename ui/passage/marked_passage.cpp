@@ -3,8 +3,13 @@
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
 #include "ui/common/text.h"
+#include "ui/common/theme/theme.h"
 
 namespace outspan {
+
+QColor Shade::color() const {
+  return blend(strength > 0 ? colors().accent : colors().wrong, colors().surface, 0.55 * std::abs(strength));
+}
 
 TextRange utf16_range(const Offsets& offsets, Span span) {
   return {static_cast<int>(offsets.utf16_of_byte(span.begin)), static_cast<int>(offsets.utf16_of_byte(span.end))};

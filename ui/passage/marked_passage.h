@@ -21,12 +21,21 @@ struct Lane {
   QString answer;
 };
 
+// A word's effect on an answer.
+struct Shade {
+  TextRange range;
+  double strength = 0;  // from -1, wholly against it, to 1
+
+  QColor color() const;
+};
+
 // A passage and its answers, in the units that Qt counts.
 struct MarkedPassage {
   QString text;
   std::vector<TextRange> sentences;
   std::vector<TextRange> gold;
   std::vector<Lane> lanes;
+  std::vector<Shade> shades;
 };
 
 TextRange utf16_range(const Offsets& offsets, Span span);

@@ -31,6 +31,9 @@ void PassagePane::paintEvent(QPaintEvent* /*event*/) {
     const QColor tint = blend(lanes_.front().mark.color(), theme.surface, 0.28);
     for (const QRectF& box : boxes(lanes_.front().range)) painter.fillRect(box, tint);
   }
+  for (const Shade& shade : passage_->shades) {
+    for (const QRectF& box : boxes(shade.range)) painter.fillRect(box, shade.color());
+  }
   for (const QRectF& box : boxes(selection_)) painter.fillRect(box, palette().highlight());
   draw_gold(QPen(theme.gold, 1.5), Qt::NoBrush);
 

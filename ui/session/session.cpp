@@ -127,6 +127,7 @@ Session::Session(Workspace workspace, QObject* parent)
              [this](const Names& order) {
                change([workspace = workspace_, order] { store_model_order(workspace, order); });
              }),
+      labels_(workspace_),
       poller_(std::make_unique<Poller>(*this)) {
   const std::string stored = workspace_.setting("data");
   const Json groups = stored.empty() ? Json::object() : parse_json(stored, "data");
@@ -157,6 +158,11 @@ void Session::refresh(std::function<void()> done) {
 
 bool Session::busy() const {
   return !loaded_ || pending_ > 0 || Background::any_busy() || (model_servers_ && model_servers_->busy());
+}
+
+void Session::set_label(const LabelKey& key, const std::optional<Label>& label) {
+  labels_.store(workspace_, key, label);
+  Q_EMIT labels_changed();
 }
 
 ModelServers& Session::model_servers() {
@@ -241,16 +247,6 @@ void Session::show_in_curves(RunId run) {
 void Session::show_in_compare(const CompareRequest& request) {
   show(View::compare);
   Q_EMIT compare_requested(request);
-}
-
-void Session::correct_in_compare(Row row) {
-  show(View::compare);
-  Q_EMIT correction_requested(row);
-}
-
-void Session::open_in_label(const std::vector<Path>& paths) {
-  show(View::label);
-  Q_EMIT labelling_requested(paths);
 }
 
 void Session::train_in_launch(const Names& datasets) {

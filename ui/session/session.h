@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/report/report.h"
+#include "core/store/labels/labels.h"
 #include "ui/common/theme/marks.h"
 
 class QThreadPool;
@@ -88,6 +89,10 @@ class Session : public QObject {
   // Of a model as its run's experiment calls it.
   ModelMark mark(RunId run, const std::string& model) { return marks_.of(report_->names.name(run, model)); }
 
+  // The gold answers that the user gave. A change is stored at once, or throws.
+  const Labels& labels() const { return labels_; }
+  void set_label(const LabelKey& key, const std::optional<Label>& label);
+
   // The loaded models that answer single questions, for every view. It is made when first asked for.
   ModelServers& model_servers();
 
@@ -106,18 +111,10 @@ class Session : public QObject {
   void show_in_queue(RunId run);
   void show_in_curves(RunId run);
   void show_in_compare(const CompareRequest& request);
-  // Opens a question of the comparison that Compare and Analyse share, with its gold answer ready to be corrected.
-  // To lead through several, set the comparison's filter first.
-  void correct_in_compare(Row row);
-  // Each is a file of questions, a document, or a folder of documents.
-  void open_in_label(const std::vector<Path>& paths);
   // Each is "group/dataset".
   void train_in_launch(const Names& datasets);
   void clone_in_launch(RunId run);
   void use_rate_in_launch(const RateRequest& request);
-
-  // For the view that has just stored or undone a label, so that the others follow.
-  void announce_labels() { Q_EMIT labels_changed(); }
 
   // An error stays above the views until it is dismissed. A notice passes through the status bar.
   void report_error(const QString& message) { Q_EMIT error_reported(message); }
@@ -135,8 +132,6 @@ class Session : public QObject {
   void queue_requested(outspan::RunId run);
   void curves_requested(outspan::RunId run);
   void compare_requested(const outspan::CompareRequest& request);
-  void correction_requested(outspan::Row row);
-  void labelling_requested(const std::vector<outspan::Path>& paths);
   void training_requested(const outspan::Names& datasets);
   void clone_requested(outspan::RunId run);
   void rate_requested(const outspan::RateRequest& request);
@@ -156,6 +151,7 @@ class Session : public QObject {
   int pending_ = 0;
   DataGroups data_;
   ModelMarks marks_;
+  Labels labels_;
   ModelServers* model_servers_ = nullptr;  // a child
   std::unique_ptr<Poller> poller_;
 };

@@ -4,6 +4,7 @@
 #include <future>
 #include <unordered_set>
 
+#include "core/text/offsets.h"
 #include "core/text/segments.h"
 #include "core/text/unicode.h"
 

@@ -33,6 +33,7 @@ Suspects find_suspects(const Comparison& comparison, const Models& models, std::
                        double least_confidence) {
   Suspects found;
   ClusteredMean share;
+  std::array<ClusteredMean, 2> shares;
   for (const Row row : rows) {
     if (!comparison.question(row).labelled()) continue;
     const std::optional<Suspect> suspect = suspect_in(comparison, models, row);
@@ -40,11 +41,14 @@ Suspects find_suspects(const Comparison& comparison, const Models& models, std::
         suspect && (suspect->confidence ? *suspect->confidence >= least_confidence : suspect->votes > 1);
     if (listed) found.listed.push_back(*suspect);
     share.add(comparison.facts(row).passage_key, listed);
+    for (const bool overlaps : {false, true})
+      shares.at(overlaps).add(comparison.facts(row).passage_key, listed && suspect->overlaps == overlaps);
   }
   std::ranges::stable_sort(found.listed, std::greater(),
                            [](const Suspect& it) { return std::tuple(!it.overlaps, it.votes, it.confidence); });
   found.questions = share.count();
   found.share = share.share();
+  found.shares = {shares[0].share(), shares[1].share()};
   return found;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "core/analysis/comparison.h"
 #include "core/analysis/statistics/statistics.h"
 
@@ -18,6 +19,7 @@ struct Suspects {
   std::vector<Suspect> listed;  // those that share no word first; then by votes and confidence
   std::int64_t questions = 0;   // that have labels
   Interval share;
+  std::array<Interval, 2> shares;  // of those that do not overlap the gold answer, and of those that do
 };
 
 inline constexpr double usual_suspect_confidence = 0.5;

@@ -30,31 +30,20 @@ std::string random_words(int count, Random& random) {
   return text;
 }
 
-Path new_temporary_folder() {
-  std::string name = fs::temp_directory_path() / "outspan-doctor-XXXXXX";
-  if (!mkdtemp(name.data())) throw_write_error(name, errno);
-  return name;
-}
-
 }  // namespace
 
-Specimen::Specimen(const Size& size) : folder_(new_temporary_folder()) {
-  write_json(folder_ / "config.json", {{"model_type", "distilbert"},
-                                       {"vocab_size", size.vocabulary},
-                                       {"max_position_embeddings", 512},
-                                       {"dim", size.width},
-                                       {"hidden_dim", size.inner_width},
-                                       {"n_layers", size.layers},
-                                       {"n_heads", size.width / head_width}});
-  write_json(folder_ / "tokenizer_config.json", {{"tokenizer_class", "DistilBertTokenizer"}, {"do_lower_case", true}});
+Specimen::Specimen(const Size& size) {
+  write_json(folder() / "config.json", {{"model_type", "distilbert"},
+                                        {"vocab_size", size.vocabulary},
+                                        {"max_position_embeddings", 512},
+                                        {"dim", size.width},
+                                        {"hidden_dim", size.inner_width},
+                                        {"n_layers", size.layers},
+                                        {"n_heads", size.width / head_width}});
+  write_json(folder() / "tokenizer_config.json", {{"tokenizer_class", "DistilBertTokenizer"}, {"do_lower_case", true}});
   std::string vocabulary = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n";
   for (int word = 0; word < words; ++word) vocabulary += strf("w{:03}\n", word);
-  write_file(folder_ / "vocab.txt", vocabulary);
-}
-
-Specimen::~Specimen() {
-  std::error_code left_behind;
-  fs::remove_all(folder_, left_behind);
+  write_file(folder() / "vocab.txt", vocabulary);
 }
 
 EncoderConfig Specimen::config_of(const Size& size) {
@@ -62,7 +51,7 @@ EncoderConfig Specimen::config_of(const Size& size) {
 }
 
 Model Specimen::model() const {
-  Model model{folder_, folder_, read_config(folder_ / "config.json"), Tokenizer::load(folder_)};
+  Model model{folder(), folder(), read_config(folder() / "config.json"), Tokenizer::load(folder())};
   Random random(0, "weights");
   for (const Part part : {Part::encoder, Part::qa_head}) {
     for (Slot slot : slots_of(model.config, part)) {

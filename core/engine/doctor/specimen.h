@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/prediction.h"
+#include "core/base/scratch.h"
 #include "core/data/dataset.h"
 #include "core/engine/encoders/model.h"
 #include "core/engine/translation/network.h"
@@ -20,17 +21,15 @@ class Specimen {
   static constexpr Size distilbert{30522, 768, 3072, 6};
 
   explicit Specimen(const Size& size);
-  Specimen(const Specimen&) = delete;
-  ~Specimen();
 
   static EncoderConfig config_of(const Size& size);
 
-  const Path& folder() const { return folder_; }
+  const Path& folder() const { return folder_.path(); }
   // With random weights and a question-answering head.
   Model model() const;
 
  private:
-  Path folder_;
+  ScratchFolder folder_;
 };
 
 // Each question has a passage of its own, of `fewest` to `most` tokens.

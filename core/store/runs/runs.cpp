@@ -21,6 +21,7 @@ const Run* Snapshot::find(RunId run) const {
 }
 
 MeasuredSpeed measured_speed(const Snapshot& snapshot, const std::string& base_model) {
+  constexpr double fewest_timed_tokens = 1000;
   MeasuredSpeed speed;
   for (const Run& run : snapshot.runs | std::views::reverse) {
     if (!run.ran_here || run.executor != Executor::local) continue;
@@ -39,7 +40,9 @@ MeasuredSpeed measured_speed(const Snapshot& snapshot, const std::string& base_m
         seconds += step.seconds;
       }
     }
-    if (predicted > 0 && seconds > 0 && !speed.predict_tokens_per_s) speed.predict_tokens_per_s = predicted / seconds;
+    // The time of a few questions is all loading, and perhaps downloading.
+    if (predicted >= fewest_timed_tokens && seconds > 0 && !speed.predict_tokens_per_s)
+      speed.predict_tokens_per_s = predicted / seconds;
     if (speed.train_tokens_per_s && speed.predict_tokens_per_s) break;
   }
   return speed;

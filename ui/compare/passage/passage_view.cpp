@@ -28,9 +28,11 @@ PassageView::PassageView(QWidget* parent) : QWidget(parent), lanes_(new PassageP
   setMinimumSize(120, 80);
 }
 
-void PassageView::show_reading(const Reading& reading) {
+void PassageView::show_reading(const Reading& reading, std::vector<Shade> shades) {
   utf8_ = reading.passage;
-  passage_ = std::make_shared<MarkedPassage>(marked_passage(reading));
+  MarkedPassage passage = marked_passage(reading);
+  passage.shades = std::move(shades);
+  passage_ = std::make_shared<MarkedPassage>(std::move(passage));
   present();
 }
 

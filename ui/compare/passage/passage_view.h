@@ -18,7 +18,7 @@ class PassageView : public QWidget {
  public:
   explicit PassageView(QWidget* parent = nullptr);
 
-  void show_reading(const Reading& reading);
+  void show_reading(const Reading& reading, std::vector<Shade> shades = {});
   void set_side_by_side(bool side_by_side);
   bool side_by_side() const { return side_by_side_; }
   // Whether nothing is folded away. It holds from one question to the next.

@@ -6,16 +6,22 @@
 
 #include "core/analysis/filter/slices.h"
 #include "core/analysis/io/export.h"
+#include "core/report/accepted_labels.h"
 #include "core/text/offsets.h"
+#include "ui/common/controls.h"
 #include "ui/common/text.h"
 #include "ui/common/widgets.h"
 #include "ui/compare/passage/passage_view.h"
 #include "ui/compare/reader/answer_cards.h"
 #include "ui/compare/reader/asker.h"
+#include "ui/compare/reader/explainer.h"
 #include "ui/compare/reader/notes_bar.h"
 #include "ui/compare/reader/question_editor.h"
 #include "ui/compare/reader/update_slider.h"
+#include "ui/comparison/annotator.h"
 #include "ui/comparison/compared.h"
+#include "ui/passage/label_editor.h"
+#include "ui/session/undoable_change.h"
 
 namespace outspan {
 namespace {
@@ -74,6 +80,7 @@ QToolButton* flat_button(const QString& caption, const QString& tip) {
 Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
     : QSplitter(parent),
       compared_(compared),
+      annotator_(annotator),
       origin_(wrapping(muted_label())),
       question_(wrapping(heading_label())),
       gold_(wrapping(muted_label())),
@@ -87,9 +94,15 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
       editor_(new QuestionEditor),
       pages_(new QStackedWidget),
       cards_(new AnswerCards),
-      asker_(new Asker(compared, this)) {
+      asker_(new Asker(compared, this)),
+      explainer_(new Explainer(compared, this)),
+      corrected_question_(wrapping(heading_label())),
+      corrector_(new LabelEditor) {
   pages_->addWidget(make_page());
   pages_->addWidget(editor_);
+  pages_->addWidget(make_correction_page());
+  // A page that is not in sight must not decide how small the reader can be.
+  pages_->widget(2)->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   auto* card = new Card;
   auto* inside = new QVBoxLayout(card);
   inside->setContentsMargins(3, 3, 3, 3);
@@ -108,6 +121,8 @@ Reader::Reader(Compared& compared, Annotator& annotator, QWidget* parent)
   });
   connect(updates_, &UpdateSlider::moved, this, &Reader::show_reading);
   connect(asker_, &Asker::changed, this, &Reader::show_reading);
+  connect(explainer_, &Explainer::changed, this, &Reader::show_reading);
+  connect(&compared.session(), &Session::labels_changed, this, &Reader::show_reading);
   connect(notes_, &NotesBar::entered, this, &Reader::typing_ended);
   connect(editor_, &QuestionEditor::asked, this, &Reader::ask);
   connect(editor_, &QuestionEditor::cancelled, this, &Reader::leave_edit);
@@ -125,11 +140,16 @@ QWidget* Reader::make_page() {
   columns_->setCheckable(true);
   QToolButton* edit_button = flat_button("Edit", "Edit the question or passage and ask the models again (E)");
   connect(edit_button, &QToolButton::clicked, this, &Reader::edit);
+  QToolButton* why = flat_button(
+      "Why?", "Shade the words by their effect on a model's answer (Y), or on its lead over the gold one (Shift+Y)");
+  connect(why, &QToolButton::clicked, this, [this] { explainer_->next_model(/*over_gold=*/false); });
+  QToolButton* relabel = flat_button("Relabel", "Correct the gold answer, or exclude the question (R)");
+  connect(relabel, &QToolButton::clicked, this, &Reader::correct);
 
   auto* top = new QHBoxLayout;
   top->setSpacing(2);
   top->addWidget(origin_, 1);
-  for (QToolButton* button : {original_, whole_, columns_, edit_button}) top->addWidget(button);
+  for (QToolButton* button : {original_, whole_, columns_, why, edit_button, relabel}) top->addWidget(button);
   auto* head = new QVBoxLayout;
   head->setContentsMargins(17, 4, 6, 0);
   head->setSpacing(4);
@@ -149,6 +169,44 @@ QWidget* Reader::make_page() {
   column->addWidget(passage_, 1);
   column->addLayout(foot);
   return page;
+}
+
+QWidget* Reader::make_correction_page() {
+  corrected_question_->setFont(question_->font());
+  corrected_question_->setContentsMargins(17, 8, 6, 0);
+  QToolButton* cancel = flat_button("Back", "Leave the label as it is (Esc)");
+  connect(cancel, &QToolButton::clicked, this, &Reader::leave_edit);
+  connect(corrector_, &LabelEditor::labelled, this, [this](const Label& label, bool finished) {
+    annotator_.push(label_change(compared_.session(), final_.question, final_.passage, label));
+    if (finished) leave_edit();
+  });
+  auto* page = new QWidget;
+  auto* column = new QVBoxLayout(page);
+  column->setContentsMargins({});
+  column->addWidget(in_a_row({corrected_question_, cancel}));
+  column->addWidget(corrector_, 1);
+  return page;
+}
+
+void Reader::correct() {
+  if (!row_) return;
+  const Session& session = compared_.session();
+  std::vector<Proposal> proposals;
+  const bool known = attempt(this, [&] {
+    for (const ModelAnswer& answer : final_.answers) {
+      const StoredAnswers* stored = compared_.stored_answers(answer.model, *row_);
+      const Names sources = stored && !stored->step.empty()
+                                ? label_sources_of(session.workspace().steps(), stored->step)
+                                : Names{answer.name.toStdString()};
+      proposals.push_back({answer.mark, answer.name, sources, answer.prediction, "no answer was given"});
+    }
+  });
+  if (!known) return;
+  corrected_question_->setText(qs(final_.question.text).simplified());
+  pages_->setCurrentWidget(corrector_->parentWidget());
+  corrector_->edit(final_.passage, session.labels().in_force(final_.question, final_.passage));
+  corrector_->show_proposals(std::move(proposals));
+  corrector_->setFocus();
 }
 
 void Reader::show_row(std::optional<Row> row) {
@@ -187,8 +245,10 @@ bool Reader::editing() const {
 }
 
 bool Reader::leave_edit() {
-  if (editing()) {
+  if (pages_->currentIndex() > 0) {
     pages_->setCurrentIndex(0);
+  } else if (explainer_->stop()) {
+    return true;
   } else if (asker_->reading()) {
     asker_->dismiss();
     show_row(row_);
@@ -217,11 +277,22 @@ void Reader::show_reading() {
                      counted(count_code_points(reading.passage), "character"));
     origin_->setToolTip(plain_tip("Id: " + qs(reading.question.id)));
   }
-  question_->setText(qs(reading.question.text).simplified());
-  gold_->setText(gold_line(reading.question));
-  edited_->say(edited ? "You edited this question. Neither it nor these answers are kept." : "", Notice::Tone::info);
+  explainer_->follow(row_, reading);
+  const std::optional<QString> shaded = explainer_->shaded_question();
+  question_->setTextFormat(shaded ? Qt::RichText : Qt::PlainText);
+  question_->setText(shaded.value_or(qs(reading.question.text).simplified()));
+  const Labels& labels = compared_.session().labels();
+  const Label label = labels.in_force(final_.question, final_.passage);
+  const bool relabelled = !edited && labels.changes(final_.question, final_.passage);
+  gold_->setText(gold_line(reading.question) +
+                 (relabelled ? "\nYour label, which these scores do not use: " + label_summary(label) : ""));
+  if (corrector_->isVisible()) corrector_->show_label(label);
+  QStringList remarks{edited ? "You edited this question. Neither it nor these answers are kept." : "",
+                      explainer_->status()};
+  remarks.removeAll("");
+  edited_->say(remarks.join('\n'), Notice::Tone::info);
   original_->setVisible(edited);
-  passage_->show_reading(reading);
+  passage_->show_reading(reading, explainer_->passage_shades());
   cards_->show_reading(reading);
 }
 

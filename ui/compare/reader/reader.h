@@ -16,6 +16,8 @@ class Annotator;
 class AnswerCards;
 class Asker;
 class Compared;
+class Explainer;
+class LabelEditor;
 class NotesBar;
 class Notice;
 class PassageView;
@@ -33,13 +35,16 @@ class Reader : public QSplitter {
   void set_side_by_side(bool side_by_side);
   void set_whole_passage(bool whole);
   void edit();
-  // Leaves the editor, or else the edited question. Returns false if it showed neither.
+  // Opens the gold answer, to change it or to exclude the question.
+  void correct();
+  // Leaves an editor, or else the explanation, or else the edited question. Returns false if it showed none.
   bool leave_edit();
   bool editing() const;
 
   PassageView& passage() const { return *passage_; }
   AnswerCards& cards() const { return *cards_; }
   UpdateSlider& updates() const { return *updates_; }
+  Explainer& explainer() const { return *explainer_; }
   NotesBar& notes() const { return *notes_; }
 
  Q_SIGNALS:
@@ -48,10 +53,12 @@ class Reader : public QSplitter {
 
  private:
   QWidget* make_page();
+  QWidget* make_correction_page();
   void ask();
   void show_reading();
 
   Compared& compared_;
+  Annotator& annotator_;
   std::optional<Row> row_;
   Reading final_;  // the row's question with each model's final answer
   QLabel* origin_;
@@ -68,6 +75,9 @@ class Reader : public QSplitter {
   QStackedWidget* pages_;
   AnswerCards* cards_;
   Asker* asker_;
+  Explainer* explainer_;
+  QLabel* corrected_question_;
+  LabelEditor* corrector_;
 };
 
 }  // namespace outspan
