@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
   compared.set_filter("");
 
   AnalyseView view(compared);
-  for (const char* name : {"Overview", "Errors", "Slices", "Ensemble"}) {
+  for (const char* name : {"Overview", "Errors", "Slices", "Weak spots", "Ensemble", "Trust", "Suspects"}) {
     const Stopwatch plotting;
     view.show_page(name);
     view.show();

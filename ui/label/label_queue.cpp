@@ -82,6 +82,7 @@ void LabelQueue::rank_next() {
   constexpr std::size_t between_sorts = 20;
   if (unranked_ == items_.size() || unranked_ % between_sorts == 0) sort();
   Q_EMIT progressed();
+  if (unranked_ == items_.size()) Q_EMIT ranked();
 }
 
 void LabelQueue::sort() {

@@ -26,6 +26,8 @@ class LabelQueue : public QListWidget {
  Q_SIGNALS:
   void chosen(std::size_t question);
   void progressed();
+  // Every question without a label now has its place.
+  void ranked();
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -60,6 +60,12 @@ LabelView::LabelView(Session& session, QWidget* parent)
   });
   connect(queue_, &LabelQueue::chosen, this, &LabelView::show_question);
   connect(queue_, &LabelQueue::progressed, this, [this] { progress_->setText(queue_->progress()); });
+  // The first question was offered before any had been ranked.
+  connect(queue_, &LabelQueue::ranked, this, [this] {
+    const std::optional<std::size_t> first = queue_->next_open(std::nullopt);
+    if (first && question_ && !works_by_passage() && std::exchange(unmoved_, false) && !editor_->touched())
+      show_question(*first);
+  });
   connect(typed_, &QLineEdit::returnPressed, this, &LabelView::ask_typed_question);
   connect(editor_, &LabelEditor::labelled, this, &LabelView::store);
   connect(proposer_, &Proposer::answered, this, &LabelView::show_proposals);
@@ -159,6 +165,7 @@ void LabelView::show_collection() {
   // Work goes on where the last question was typed.
   open ? show_question(*open)
        : show_passage(collection().questions.empty() ? 0 : collection().questions.back().passage);
+  unmoved_ = true;
 }
 
 void LabelView::show_questions() {
@@ -183,6 +190,7 @@ void LabelView::count_questions() {
 
 void LabelView::show_passage(std::size_t passage) {
   passage_ = passage;
+  unmoved_ = false;
   question_.reset();
   const QSignalBlocker quiet(passages_);
   passages_->setCurrentRow(static_cast<int>(passage));

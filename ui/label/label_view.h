@@ -56,6 +56,7 @@ class LabelView : public QWidget {
   LabelEditor* editor_;
   std::size_t passage_ = 0;
   std::optional<std::size_t> question_;
+  bool unmoved_ = false;  // from where the collection opened
   QUndoStack changes_;
 };
 

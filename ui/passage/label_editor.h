@@ -38,6 +38,7 @@ class LabelEditor : public QWidget {
   // These two keep what the user has selected.
   void show_label(Label label);
   void show_proposals(std::vector<Proposal> proposals);
+  bool touched() const { return chosen_by_user_; }
 
  Q_SIGNALS:
   // It is `finished` unless the user means to add another answer.
