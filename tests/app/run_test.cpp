@@ -44,6 +44,7 @@ class IdleEngine : public Engine {
   std::string device() override { return "idle"; }
   TrainOutcome train(const TrainJob&, const Reporter&) override { idle(); }
   Predictions predict(const std::string&, const Dataset&, const PredictSettings&, const Reporter&) override { idle(); }
+  Explanation explain(const std::string&, const Query&, const ExplainTarget&, const Reporter&) override { return {}; }
   void average(const Names&, const Path&, const Reporter&) override { idle(); }
   Dataset augment(const Dataset&, const AugmentSettings&, const Reporter&) override { idle(); }
 

@@ -184,7 +184,7 @@ void ImportDialog::show_pending() {
   split_->setText(pending_ ? qs(pending_->split) : QString());
   report_->setPlainText(pending_ ? report_of(*pending_) : QString());
   if (!pending_) return;
-  for (const auto& [name, answers] : pending_->models) {
+  for (const auto& [name, answers, carried] : pending_->models) {
     const ImportReport& report = answers.report;
     QStringList cells{qs(name)};
     for (const std::size_t count : {report.matched, report.missing.size(), report.unknown.size(),

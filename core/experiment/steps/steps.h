@@ -4,6 +4,7 @@
 
 #include "core/experiment/engine.h"
 #include "core/experiment/plan/specs.h"
+#include "core/experiment/steps/step_folder.h"
 
 // What each kind of step does. To add a kind, add its spec and an overload of `execute`.
 

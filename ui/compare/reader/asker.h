@@ -4,6 +4,7 @@
 #include <map>
 #include <variant>
 
+#include "core/analysis/comparison.h"
 #include "core/experiment/plan/specs.h"
 #include "ui/compare/reader/reading.h"
 #include "ui/session/model_servers.h"

@@ -2,6 +2,7 @@
 
 #include <QObject>
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/explanation.h"
 #include "core/experiment/plan/plan.h"
 #include "core/experiment/query.h"
