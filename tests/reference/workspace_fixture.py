@@ -35,6 +35,9 @@ with tempfile.TemporaryDirectory() as scratch:
         UPDATE runs SET name = 'première', host = '';
         INSERT INTO annotations VALUES ('q0', 'When does the ferry leave?', 1, '["time"]', 'A note');
         INSERT INTO slices VALUES ('gains', 'tuned.correct and not baseline.correct');
+        INSERT INTO collection_passages VALUES (1, 'letters', 'a.txt', 'Ada built it.', '');
+        INSERT INTO collection_questions VALUES (1, 1, 'typed', 'Who?',
+            '{"answers":[{"text":"Ada","span":[0,3]}],"unanswerable":false,"excluded":false,"sources":["typed"]}');
     """)
     database.close()
     (fixture / "results.json").write_bytes(outspan("results", "--json"))

@@ -2,6 +2,8 @@
 #include "core/experiment/plan/planner.h"
 #include "core/store/answers/annotations.h"
 #include "core/store/answers/answers.h"
+#include "core/store/labels/collections.h"
+#include "core/store/labels/labels.h"
 #include "core/store/runs/curves.h"
 #include "core/store/runs/monitor.h"
 #include "core/store/runs/queue.h"
@@ -83,6 +85,9 @@ class Version1Test : public QObject {
     const Marks marks = load_marks(workspace, comparison).at(0);
     QVERIFY(marks.starred && marks.tags == Names{"time"} && marks.note == "A note");
     QCOMPARE(saved_slices(workspace).at("gains"), "tuned.correct and not baseline.correct");
+    if (version < "version-3") return;
+    const Dataset letters = Labels(workspace).applied_to(load_collection(workspace, "letters"));
+    QCOMPARE(letters.questions.at(0).answers.at(0).span, (Span{0, 3}));
   }
 };
 
