@@ -24,14 +24,18 @@ bool holds_intervals(const Sheet& sheet, std::size_t column) {
   });
 }
 
-// Where an interval has no room beside its row's name, its line alone shows the ends.
+// Where a cell has no room beside its row's name, long labels are cut, and an interval's line alone shows its ends.
 Sheet narrowed(Sheet sheet, double width, const QFont& font) {
   static const QRegularExpression ends(R"( \(.* to .*\))");
   const std::vector<ColumnScale> scales = scales_of(sheet, font);
   for (std::vector<SheetCell>& row : sheet.rows) {
     for (std::size_t column = 1; column < row.size(); ++column) {
-      const bool too_wide = scales.front().least_width + scales[column].least_width > width;
-      if (too_wide && row[column].shape == SheetCell::Shape::interval) row[column].text.remove(ends);
+      if (scales.front().least_width + scales[column].least_width <= width) continue;
+      if (row[column].shape == SheetCell::Shape::interval) row[column].text.remove(ends);
+      for (SheetCell* cell : {&row.front(), &row[column]}) {
+        if (cell->shape == SheetCell::Shape::label)
+          cell->text = QFontMetricsF(font).elidedText(cell->text, Qt::ElideMiddle, 0.4 * width);
+      }
     }
   }
   return sheet;

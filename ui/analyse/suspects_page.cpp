@@ -32,7 +32,7 @@ Plots suspects_page(Analysed& in) {
                {{"Question", 4}, {"Gold answer", 2}, {"The models' answer", 2}, {"Models"}, {"Confidence, %", 1}}}};
   Rows all;
   for (const bool overlaps : {false, true}) {
-    const QString kind = overlaps ? "Overlaps the gold answer" : "Shares no word with the gold answer";
+    const QString kind = overlaps ? "Other bounds" : "Other words";
     Rows rows;
     for (const Suspect& suspect : found.listed) {
       if (suspect.overlaps != overlaps) continue;

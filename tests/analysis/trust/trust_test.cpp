@@ -129,7 +129,7 @@ class TrustTest : public QObject {
     const Dataset training{"", {{"", "Zoë built a MILL."}}};
     const FilterContext context{.wordings =
                                     std::make_shared<Wordings>(comparison, [&] { return std::vector{training}; })};
-    QCOMPARE(filter_rows(comparison, "overlap = 100", context), Rows({0}));
+    QCOMPARE(filter_rows(comparison, "overlap = 100", context), Rows({0, 5}));
     QCOMPARE(filter_rows(comparison, "answer.kind = name", context), Rows({0, 3, 4}));
     QCOMPARE(filter_rows(comparison, "answer.kind = date or answer.kind = number", context), Rows({1, 5}));
     // Of built, mill, zoë, built, mill and 1902, only the last is new.

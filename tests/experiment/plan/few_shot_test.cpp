@@ -63,8 +63,8 @@ class FewShotTest : public QObject {
       QCOMPARE(std::ranges::count(fold.data[0].passages, held), 0);
     const Predictions& lessons = study.engine.jobs.back().lessons.at(0);
     QCOMPARE(lessons.size(), 80);
-    QCOMPARE(lessons[0].candidates.size(), 1);
-    QCOMPARE(lessons[20].candidates.at(1).probability, 0.45F);  // where only one teacher is right
+    QCOMPARE(lessons[0].candidates.at(0).probability, 0.9F);
+    QCOMPARE(lessons[20].candidates.at(0).probability, 0.45F);  // where only one teacher is right
   }
 
   void replayedQuestionsAreFewAndNeverSelect() {

@@ -65,6 +65,7 @@ struct Window {
     }
     throw Error("No such widget.");
   }
+  PassagePane& pane() const { return *find<PassageView>().panes().front(); }
   QuestionList& list() const { return find<QuestionList>(); }
   std::string current() const { return compared.comparison().question(list().current().value()).id; }
   std::string card(std::size_t answer) const { return find<AnswerCards>().card_text(answer).toStdString(); }
@@ -492,9 +493,9 @@ class CompareTest : public QObject {
     Window::type("zebra");
     window.press("Ctrl+Return");
     window.settle();
-    QCOMPARE(window.find<PassagePane>().text_layout().text(), "zebra");
-    QVERIFY(window.find<PassagePane>().gold_boxes().empty());
-    QVERIFY(!window.find<PassagePane>().underlines(2).empty());
+    QCOMPARE(window.pane().text_layout().text(), "zebra");
+    QVERIFY(window.pane().gold_boxes().empty());
+    QVERIFY(!window.pane().underlines(2).empty());
     window.press("Esc");
     QCOMPARE(window.card(0), final_cards[0]);
 
