@@ -29,7 +29,7 @@ class TorchEngine : public Engine {
   }
 
   TrainOutcome train(const TrainJob& job, const Reporter& reporter) override {
-    loaded_.reset();
+    unload();
     return must_fit("Training " + job.model, "choose a smaller model or less data",
                     [&] { return train_model(job, chosen(reporter), reporter); });
   }
@@ -55,7 +55,7 @@ class TorchEngine : public Engine {
   }
 
   void average(const std::vector<std::string>& models, const Path& folder, const Reporter& reporter) override {
-    loaded_.reset();
+    unload();
     must_fit("Averaging, which holds two models at once,", "let the models vote instead", [&] {
       const Model mean = average_models(models, reporter);
       save_model(mean, mean.weights, folder);
@@ -65,11 +65,17 @@ class TorchEngine : public Engine {
   Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override {
     if (settings.method == Augmentation::questions) return generate_questions(dataset, settings);
     if (settings.method != Augmentation::back_translation) return augment_words(dataset, settings, reporter);
-    loaded_.reset();
+    unload();
     return back_translate(dataset, settings, chosen(reporter).place, reporter);
   }
 
  private:
+  void unload() {
+    loaded_.reset();
+    kept_.copied.clear();
+    kept_.copy.clear();
+  }
+
   const Device& chosen() {
     if (!device_) device_ = choose_device(name_);
     return *device_;
@@ -93,7 +99,7 @@ class TorchEngine : public Engine {
     };
     if (loaded_ && loaded_->name == name && stamp() == loaded_stamp_) return *loaded_;
     const at::Device place = chosen(reporter).place;
-    loaded_.reset();
+    unload();
     loaded_ =
         must_fit("The model " + name, "choose a smaller one", [&] { return answering_model(name, place, reporter); });
     loaded_stamp_ = stamp();

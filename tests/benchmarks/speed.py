@@ -1,8 +1,8 @@
-"""Times Outspan, Transformers and the device's matrix products in turn, on the same windows, and prints a table.
+"""Times Outspan, its peers and the device's matrix products in turn, on the same windows, and prints a table.
 
     python tests/benchmarks/speed.py --outspan build/cpu/bin/outspan DATA...
 
-Needs torch and transformers. DATA is SQuAD JSON, or a folder of it. Speeds count real tokens, with dropout on.
+Needs torch and transformers, and for those two peers onnx, onnxruntime, openvino and nncf. DATA is SQuAD JSON, or a folder of it. Speeds count real tokens, with dropout on.
 A set-up that lacks a method or a precision is left out of that part of the table.
 """
 
@@ -30,6 +30,8 @@ SETUPS = {
     "dynamic": "with SDPA, fused AdamW and dynamic padding",
     "tuned": "also sorted by length, and malloc keeping its memory",
     "compiled": "also under torch.compile",
+    "onnx": "ONNX Runtime",
+    "openvino": "OpenVINO",
     "outspan": "**Outspan**",
     "ceiling": "Matrix-product ceiling",
 }
@@ -121,7 +123,7 @@ def time_peer(job):
     size = job["batch_size"]
     batches = [inputs(windows[first : first + size]) for first in range(0, len(windows), size)]
     model.train()
-    train = speeds(update)
+    train = [] if job["predict_only"] else speeds(update)
     model.eval()
     return {"train": train, "predict": [] if mlm else speeds(predict)}
 
@@ -148,12 +150,26 @@ def time_ceiling(job):
     return {"train": [rate / (3 * forward)], "predict": [rate / forward]}
 
 
+def time_runtime(job):
+    """ONNX Runtime or OpenVINO, on unpadded windows: the faster of one at a time and one for each thread."""
+    import runtimes
+
+    threads = torch.get_num_threads()
+    make = runtimes.onnx_runtime if job["setup"] == "onnx" else runtimes.openvino
+    rates = []
+    for streams in {1, threads}:
+        answer = make(job["model"], job["precision"], job["windows"], threads, streams)
+        answer(job["windows"][: 2 * threads])
+        rates.append(sum(map(len, job["windows"])) / seconds("cpu", lambda answer=answer: answer(job["windows"])))
+    return {"predict": [max(rates)]}
+
+
 def run_outspan(program, job, sample):
     int8, answers = job["precision"] == "int8", job["method"] == "qa"
     command = [program, "bench", "--json", sample, "--model", job["model"], "--device", job["device"]]
     command += ["--method", job["method"], "--questions", "1000000" if answers else "1"]
-    if int8:  # which only predicts
-        command += ["--quantize", "int8", "--updates", "1", "--batch-size", "1"]
+    if int8 or job["predict_only"]:
+        command += ["--quantize", "int8" if int8 else "none", "--updates", "1", "--batch-size", "1"]
     else:
         # A meta-learning update reads two batches.
         updates = len(job["windows"]) // job["batch_size"] // (2 if job["method"].endswith("maml") else 1)
@@ -161,7 +177,7 @@ def run_outspan(program, job, sample):
     environment = os.environ | {"OUTSPAN_PRECISION": "fp32" if int8 else job["precision"]}
     runs = [json.loads(subprocess.check_output(command, env=environment)) for _ in range(job["rounds"])]
     speeds = {"predict": [run["predict_tokens_per_s"] for run in runs if answers]}
-    if not int8:
+    if not int8 and not job["predict_only"]:
         speeds["train"] = [run["train_tokens_per_s"] for run in runs]
         speeds["updates"] = [run["updates_per_s"] for run in runs]
         speeds["memory"] = [run["memory_bytes"] / 1e9 for run in runs]
@@ -177,12 +193,14 @@ def run_apart(job):
         check=True,
         stdout=subprocess.PIPE,
     )
-    return json.loads(done.stdout)
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def can_run(setup, method, precision):
     if setup == "outspan":
         return precision != "int8" or method == "qa"
+    if setup in ("onnx", "openvino"):
+        return method == "qa" and precision in ("fp32", "int8", "bf16" if setup == "openvino" else "")
     if setup == "papers":
         return precision == "fp32" and method == "qa"
     return precision != "int8" and (method == "qa" or method == "mlm" and setup != "ceiling")
@@ -207,7 +225,7 @@ def measure(data, tokenizer, options):
         json.dump(document, sample)
         sample.flush()
         for case in list(results) * turns:
-            job = {key: getattr(options, key) for key in ("model", "device", "batch_size")}
+            job = {key: getattr(options, key) for key in ("model", "device", "batch_size", "predict_only")}
             job |= dict(zip(("method", "precision", "setup"), case, strict=True), windows=windows, rounds=rounds)
             speeds = run_outspan(options.outspan, job, sample.name) if job["setup"] == "outspan" else run_apart(job)
             figures = {key: [round(x, 2) for x in values] for key, values in speeds.items()}
@@ -234,7 +252,8 @@ def main():
     parser.add_argument("--precisions", nargs="+", choices=["fp32", *HALVES, "int8"], default=["fp32", "bf16", "int8"])
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=["papers", "tuned", "outspan", "ceiling"])
     parser.add_argument("--batch-size", type=int, default=16)
-    parser.add_argument("--windows", type=int, default=48)
+    parser.add_argument("--windows", type=int, default=256)
+    parser.add_argument("--predict-only", action="store_true")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     tokenizer = transformers.AutoTokenizer.from_pretrained(options.model)
@@ -247,6 +266,7 @@ if __name__ == "__main__":
     transformers.logging.disable_progress_bar()
     if sys.argv[1:] == ["--job"]:
         given = json.load(sys.stdin)
-        print(json.dumps((time_ceiling if given["setup"] == "ceiling" else time_peer)(given)))
+        timers = {"ceiling": time_ceiling, "onnx": time_runtime, "openvino": time_runtime}
+        print(json.dumps(timers.get(given["setup"], time_peer)(given)))
     else:
         main()

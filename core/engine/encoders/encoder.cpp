@@ -5,6 +5,7 @@
 #include "core/engine/encoders/layers.h"
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
+#include "core/engine/kernels/panel_linear.h"
 
 namespace outspan {
 namespace {
@@ -56,6 +57,14 @@ Weights in_precision(const Weights& weights, at::ScalarType precision) {
 const std::string& source_of(const std::string& name, const Weights& weights) {
   const auto own = weights.find(name);
   return (own != weights.end() ? own : weights.find("words"))->first;
+}
+
+Weights prepacked(const Weights& weights) {
+  Weights result = weights;
+  for (auto& [name, weight] : result) {
+    if (name.starts_with("layer.") && weight.dim() == 2 && panels_are_faster(weight)) weight = in_panels(weight);
+  }
+  return result;
 }
 
 Weights quantized(const Weights& weights) {

@@ -4,6 +4,7 @@
 
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
+#include "core/engine/kernels/panel_linear.h"
 
 namespace outspan {
 
@@ -26,7 +27,8 @@ at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
 
 at::Tensor Layers::dense(const at::Tensor& x, const std::string& name) const {
   const at::Tensor& weight = weights.at(name + ".weight");
-  if (weight.scalar_type() != at::kChar) return linear(x, weight, bias(name), kernels);
+  if (weight.scalar_type() != at::kChar)
+    return is_in_panels(weight) ? panel_linear(x, weight, bias(name)) : linear(x, weight, bias(name), kernels);
   const Int8Matrix matrix{weight, weights.at(name + ".steps"), weights.at(name + ".sums")};
   return int8_linear(x, matrix, has(name + ".bias") ? bias(name) : at::zeros_like(matrix.sums));
 }

@@ -47,9 +47,17 @@ std::string key_of(const Batch& batch, const std::string& weights) {
 }
 
 // The weights in the precision that answers fastest, or as they are if there is no room for a copy.
-Weights working_copy(const Weights& weights, const Device& device, bool int8, const Reporter& reporter) {
+Weights working_copy(const Weights& weights, const Device& device, bool int8, std::size_t windows, KeptLogits* kept,
+                     const Reporter& reporter) {
+  constexpr std::size_t windows_worth_packing = 8;
+  const bool packs = windows >= windows_worth_packing;
+  const std::string copied = kept ? strf("{} {} {}", kept->model, int8, int8 || packs) : "";
+  if (kept && kept->copied == copied) return kept->copy;
   try {
-    return int8 ? quantized(weights) : in_precision(weights, device.precision);
+    Weights copy = int8 ? quantized(weights) : in_precision(weights, device.precision);
+    if (!int8 && packs) copy = prepacked(copy);
+    if (kept) std::tie(kept->copied, kept->copy) = std::tie(copied, copy);
+    return copy;
   } catch (const std::exception& error) {
     if (!is_out_of_memory(error)) throw;
     release_cached_blocks();
@@ -124,7 +132,8 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
   std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);
   try {
-    answerer.answer(working_copy(weights, network.device, int8, reporter), questions, "Answering " + dataset.name);
+    answerer.answer(working_copy(weights, network.device, int8, windows.size(), kept, reporter), questions,
+                    "Answering " + dataset.name);
   } catch (const Diverged&) {
     if (network.device.precision != at::kHalf) throw;
     answerer.answer(weights, questions, "Answering " + dataset.name);

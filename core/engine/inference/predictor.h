@@ -7,11 +7,14 @@
 
 namespace outspan {
 
-// Logits that have been computed, so that answering again with another decoder needs no second pass.
+// Logits that have been computed, so that answering again with another decoder needs no second pass, and the copy of
+// the weights that made them.
 struct KeptLogits {
   std::string model;  // names the weights that are answering now
   std::map<std::string, at::Tensor> blocks;
   std::int64_t tokens = 0;
+  std::string copied;  // names the weights and the precision of `copy`
+  Weights copy;
 };
 
 // Answers every question. `windows` are the dataset's, cut for prediction, and `weights` are on the network's device.

@@ -4,6 +4,8 @@
 #include <ATen/core/dispatch/Dispatcher.h>
 
 #include "core/engine/kernels/cpu.h"
+#include "core/engine/kernels/panel_linear.h"
+#include "core/engine/kernels/row_rounding.h"
 
 namespace outspan {
 namespace {
@@ -13,40 +15,6 @@ at::Tensor call_onednn(const char* name, c10::Stack arguments) {
   const at::AutoDispatchBelowADInplaceOrView below_autograd;
   c10::Dispatcher::singleton().findSchemaOrThrow(name, "").callBoxed(arguments);
   return arguments[0].toTensor();
-}
-
-// A row's value is about least + step × its byte.
-struct RowScale {
-  float least;
-  float step;
-};
-
-// Calls visit(index, lane) for each index below `width`. A fixed count is what lets -O2 vectorise.
-constexpr int lanes = 32;
-OUTSPAN_KERNEL void across(std::int64_t width, auto visit) {
-  std::int64_t done = 0;
-  for (; done + lanes <= width; done += lanes) {
-    for (int lane = 0; lane < lanes; ++lane) visit(done + lane, lane);
-  }
-  for (; done < width; ++done) visit(done, 0);
-}
-
-OUTSPAN_KERNEL RowScale round_row(const float* __restrict row, std::uint8_t* __restrict bytes, std::int64_t width) {
-  std::array<float, lanes> lows;
-  lows.fill(row[0]);
-  std::array<float, lanes> highs = lows;
-  across(width, [&](std::int64_t i, int lane) {
-    lows[lane] = row[i] < lows[lane] ? row[i] : lows[lane];
-    highs[lane] = row[i] > highs[lane] ? row[i] : highs[lane];
-  });
-  const float least = std::ranges::min(lows);
-  const float step = std::max((std::ranges::max(highs) - least) / 255, 1e-30F);
-  const float inverse = 1 / step;
-  // Adding 2^23 rounds to a whole number, which lands in the low bits.
-  across(width, [&](std::int64_t i, int) {
-    bytes[i] = static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>((row[i] - least) * inverse + 0x1p23F));
-  });
-  return {least, step};
 }
 
 OUTSPAN_KERNEL void restore_row(float* __restrict row, RowScale scale, const float* __restrict sums,
@@ -68,10 +36,13 @@ Int8Matrix to_int8(const at::Tensor& weight) {
   const int largest = __builtin_cpu_supports("avx512vnni") ? 127 : 63;
   const at::Tensor steps = weight.abs().amax(1).clamp_min(1e-30) / largest;
   const at::Tensor units = (weight / steps.unsqueeze(1)).round_();
-  return {call_onednn("onednn::qlinear_prepack", {units.to(at::kChar), c10::IValue()}), steps, units.sum(1) * steps};
+  const at::Tensor bytes = units.to(at::kChar);
+  return {panels_are_faster(bytes) ? in_panels(bytes) : call_onednn("onednn::qlinear_prepack", {bytes, c10::IValue()}),
+          steps, units.sum(1) * steps};
 }
 
 at::Tensor int8_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias) {
+  if (is_in_panels(weight.packed)) return panel_linear(x, weight, bias);
   const at::Tensor input = x.contiguous();
   const std::int64_t rows = x.size(0);
   const std::int64_t in = x.size(1);

@@ -8,7 +8,7 @@
 namespace outspan {
 
 struct Int8Matrix {
-  at::Tensor packed;  // in oneDNN's layout
+  at::Tensor packed;  // in oneDNN's layout, or in panels
   at::Tensor steps;   // [out], what one unit of a row is worth
   at::Tensor sums;    // [out], of each row as rounded
 };

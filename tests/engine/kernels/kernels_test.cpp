@@ -3,6 +3,7 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include "core/engine/kernels/linear.h"
+#include "core/engine/kernels/panel_linear.h"
 #include "tests/engine/engine_support.h"
 
 using namespace outspan;
@@ -66,6 +67,20 @@ class KernelsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void panelsGiveThePlainProductForAnyNumberOfRows() {
+    at::manual_seed(0);
+    const at::Tensor weight = at::randn({48, 68});
+    const at::Tensor bias = at::randn({48});
+    if (!panels_are_faster(weight)) QSKIP("This processor uses oneDNN's products.");
+    const Int8Matrix bytes = to_int8(weight);
+    for (const std::int64_t rows : {1, 5, 6, 49, 203}) {
+      const at::Tensor x = at::randn({rows, 68});
+      const at::Tensor wanted = at::linear(x.to(at::kDouble), weight.to(at::kDouble), bias.to(at::kDouble));
+      VERIFY_BELOW(largest_difference(panel_linear(x, in_panels(weight), bias), wanted), 1e-4);
+      VERIFY_BELOW(((int8_linear(x, bytes, bias) - wanted).norm() / wanted.norm()).item<double>(), 0.02);
+    }
+  }
+
   void everyAttentionKernelGivesTheSameValuesAndGradients() {
     Batch batch;
     for (const int length : {1, 2, 15, 16, 17, 33, 100, 384}) batch.push_back({std::vector<TokenId>(length)});
