@@ -141,7 +141,7 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
     questions.clear();  // none is left to check
   }
 
-  if (int8 || network.device.precision != at::kFloat) {
+  if (!int8 && network.device.precision != at::kFloat) {
     std::erase_if(questions,
                   [&](QuestionWindows own) { return !is_close_call(answerer.predictions[own[0].question]); });
     answerer.answer(weights, questions, "Checking close calls in " + dataset.name);
