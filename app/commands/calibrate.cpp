@@ -58,7 +58,10 @@ Json calibrated_json(const Calibrated& it) {
         {{"questions", bin.rows.size()}, {"confidence", bin.confidence}, {"accuracy", interval_json(bin.accuracy)}});
   }
   for (const RiskPoint& point : it.risks) {
-    json["risks"].push_back({{"coverage", point.coverage}, {"risk", point.risk}, {"threshold", point.threshold}});
+    json["risks"].push_back({{"coverage", point.coverage},
+                             {"questions", point.answered},
+                             {"risk", interval_json(point.risk)},
+                             {"threshold", point.threshold}});
   }
   return json;
 }

@@ -108,6 +108,8 @@ void plot(const TrustLine& line, TrustFigure& plotted) {
     const std::string below = ++bin < 10 ? "not " + at_least(line.confidence(), bin / 10.0) : "";
     if (it.rows.empty()) continue;
     reliability.points.push_back({it.confidence, it.accuracy.difference});
+    reliability.notes.push_back(counted(it.rows.size(), "question") +
+                                qs(strf("; 95% interval {:.0f} to {:.0f}", it.accuracy.low, it.accuracy.high)));
     bins.push_back({filter_both(line.filter, filter_both(at_least(line.confidence(), (bin - 1) / 10.0), below)),
                     line.split.elsewhere});
   }
@@ -117,7 +119,10 @@ void plot(const TrustLine& line, TrustFigure& plotted) {
   FigureLine risk{.name = line.model(), .stroke = {line.mark.index}, .source = plotted.links.size()};
   std::vector<Link>& levels = plotted.links.emplace_back();
   for (const RiskPoint& point : risk_curve(line.answers, 20)) {
-    risk.points.push_back({point.coverage, point.risk});
+    risk.points.push_back({point.coverage, point.risk.difference});
+    risk.notes.push_back(counted(point.answered, "question") +
+                         qs(strf(", from a probability of {:.3f}; 95% interval {:.0f} to {:.0f}", point.threshold,
+                                 point.risk.low, point.risk.high)));
     levels.push_back({filter_both(line.filter, at_least(line.confidence(), point.threshold)), line.split.elsewhere});
   }
   panel_called(plotted.figure, {0, title, "Answered, %", "Wrong, %"}).lines.push_back(std::move(risk));
@@ -141,6 +146,7 @@ QWidget* chart_card(const std::shared_ptr<const TrustFigure>& plotted, const Que
   auto* chart = new ChartView;
   chart->set_figure({plotted, &plotted->figure});
   chart->setMinimumHeight(230);
+  chart->setFrameShape(QFrame::NoFrame);
   QObject::connect(chart, &ChartView::point_clicked, chart, [plotted, open](PointPlace place) {
     const std::optional<std::size_t> source = plotted->figure.panels[place.panel].lines[place.line].source;
     if (source) open(plotted->links[*source][place.point].filter, plotted->links[*source][place.point].split);

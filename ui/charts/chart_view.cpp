@@ -24,6 +24,7 @@ QString describe(const Figure& figure, PointPlace place) {
   for (const FigureMark& mark : line.marks) {
     if (mark.point == place.point && !mark.note.isEmpty()) rows << mark.note;
   }
+  if (place.point < line.notes.size()) rows << line.notes[place.point];
   rows.removeDuplicates();
   return rows.join('\n');
 }

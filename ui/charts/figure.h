@@ -41,7 +41,8 @@ struct FigureLine {
   std::vector<FigureMark> marks;
   std::optional<std::size_t> source;  // makes its points clickable, and means something to whoever made the figure
   LineRole role = LineRole::main;
-  QString label;  // what sets it apart from the lines of its name in other panels, such as its rate
+  QString label;               // what sets it apart from the lines of its name in other panels, such as its rate
+  std::vector<QString> notes;  // for each point's tooltip, or none
 };
 
 struct FigurePanel {

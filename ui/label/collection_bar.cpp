@@ -22,7 +22,8 @@ const std::string collection_setting = "label.collection";
 struct LoadedCollection {
   Names names;
   Dataset collection;
-  Names remarks;
+  Names notes;
+  Names warnings;
 };
 
 }  // namespace
@@ -70,8 +71,9 @@ void CollectionBar::load(const std::string& name, std::function<void(const Repor
   background_.run(
       [workspace = session_.workspace(), name, first = std::move(first)] {
         LoadedCollection loaded;
-        const auto remark = [&](const std::string& text) { loaded.remarks.push_back(text); };
-        if (first) first({.note = remark, .warn = remark});
+        const Reporter reporter{.note = [&](const std::string& text) { loaded.notes.push_back(text); },
+                                .warn = [&](const std::string& text) { loaded.warnings.push_back(text); }};
+        if (first) first(reporter);
         if (!workspace.read_only() && workspace.setting(collection_setting) != name)
           workspace.set_setting(collection_setting, name);
         loaded.names = collection_names(workspace);
@@ -84,7 +86,8 @@ void CollectionBar::load(const std::string& name, std::function<void(const Repor
         names_->addItems(qs_list(loaded.names));
         names_->setCurrentIndex(names_->findText(qs(collection_.name)));
         names_->setHidden(loaded.names.empty());
-        if (!loaded.remarks.empty()) session_.report_error(qs_list(loaded.remarks).mid(0, 5).join('\n'));
+        if (!loaded.notes.empty()) session_.notify(qs(loaded.notes.front()));
+        if (!loaded.warnings.empty()) session_.report_error(qs_list(loaded.warnings).mid(0, 5).join('\n'));
         Q_EMIT collection_loaded();
       });
 }

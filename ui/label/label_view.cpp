@@ -91,6 +91,10 @@ QWidget* LabelView::make_body() {
   passages_->setObjectName("passages");
   passages_->setUniformItemSizes(true);
   passages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  for (QListWidget* list : std::initializer_list<QListWidget*>{passages_, queue_}) {
+    list->setSpacing(4);
+    list->setFrameShape(QFrame::NoFrame);
+  }
   lists_->addTab(passages_, "Passages");
   lists_->addTab(queue_, "Questions");
   typed_->setObjectName("new question");
@@ -184,7 +188,7 @@ void LabelView::count_questions() {
     const auto& [title, text] = collection().passages[i];
     const QString heading =
         counts[i] > 0 ? QString("%1 · %2").arg(qs(title), counted(counts[i], "question")) : qs(title);
-    passages_->item(i)->setText(heading + QChar::LineSeparator + qs(text.substr(0, 200)).simplified().left(60));
+    passages_->item(i)->setText(heading + QChar::LineSeparator + qs(text.substr(0, 400)).simplified().left(120));
   }
 }
 

@@ -55,7 +55,7 @@ LabelEditor::LabelEditor(QWidget* parent)
   pane_->set_whole(true);
   pane_->setFocusPolicy(Qt::StrongFocus);
   search_->setObjectName("find answer");
-  search_->setPlaceholderText("Type the answer (/)");
+  search_->setPlaceholderText("Type it (/)");
   search_->setMinimumWidth(120);
   state_->setObjectName("label state");
   QLabel* keys = muted_label(
@@ -71,7 +71,7 @@ LabelEditor::LabelEditor(QWidget* parent)
   below->addLayout(proposal_rows_);
   below->addWidget(state_);
   below->addWidget(in_a_row({search_, pointer_button("Accept (Enter)", [this] { accept(true); }),
-                             pointer_button("Keep, and add another (A)", [this] { accept(false); }),
+                             pointer_button("Add another (A)", [this] { accept(false); }),
                              pointer_button("Unanswerable (U)", [this] { mark_unanswerable({typed_source}); }),
                              pointer_button("Exclude (X)", [this] { toggle_excluded(); })}));
   below->addWidget(keys);

@@ -198,7 +198,9 @@ std::vector<WeakSlice> SliceFinder::find(const SliceTarget& target) const {
   std::vector<Bits> taken;
   for (const Conjunction& found : search(values[0], target.less.has_value())) {
     const auto repeats = [&](const Bits& other) {
-      return 2 * count_bits(both(other, found.passes)) > std::min(count_bits(other), count_bits(found.passes));
+      const std::size_t shared = count_bits(both(other, found.passes));
+      const bool is_the_rest = shared == 0 && count_bits(other) + count_bits(found.passes) == values[0].size();
+      return is_the_rest || 2 * shared > std::min(count_bits(other), count_bits(found.passes));
     };
     if (found.merit < 1 || taken.size() == most_slices) break;
     if (std::ranges::any_of(taken, repeats)) continue;

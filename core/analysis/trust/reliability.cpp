@@ -146,15 +146,15 @@ std::optional<double> threshold_for(const ConfidentAnswers& answers, double accu
 
 std::vector<RiskPoint> risk_curve(const ConfidentAnswers& answers, std::size_t points) {
   std::vector<RiskPoint> curve;
-  double wrong = 0;
+  ClusteredMean wrong;
   std::size_t next = 1;
   for (std::size_t given = 1; given <= answers.size(); ++given) {
-    wrong += !answers[given - 1].right;
+    wrong.add(answers[given - 1].passage_key, !answers[given - 1].right);
     if (given * points < next * answers.size() || !ends_its_level(answers, given - 1)) continue;
     next = given * points / answers.size() + 1;
     const auto count = static_cast<double>(given);
     curve.push_back(
-        {100 * count / static_cast<double>(answers.size()), 100 * wrong / count, answers[given - 1].probability});
+        {100 * count / static_cast<double>(answers.size()), given, wrong.share(), answers[given - 1].probability});
   }
   return curve;
 }

@@ -53,7 +53,8 @@ std::optional<double> threshold_for(const ConfidentAnswers& answers, double accu
 
 struct RiskPoint {
   double coverage = 0;
-  double risk = 0;  // the share of wrong answers among those given
+  std::size_t answered = 0;
+  Interval risk;  // the share of wrong answers among those
   double threshold = 0;
 };
 

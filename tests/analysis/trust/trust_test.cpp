@@ -62,7 +62,7 @@ class TrustTest : public QObject {
     QCOMPARE(threshold_for(answers, 66), 0.3);
     QVERIFY(near(coverage_from(answers, 0.3).share.difference, 75));
     QVERIFY(!threshold_for(answers_with({{0.9, false}}), 50));
-    QVERIFY(near(risk_curve(answers, 8).back().risk, 50));
+    QVERIFY(near(risk_curve(answers, 8).back().risk.difference, 50));
   }
 
   void fitFindsTheTemperatureThatMadeTheAnswers() {
