@@ -65,7 +65,12 @@ void leaks(ModelScores& row, const Scrutiny& scrutiny) {
     if (!scored) continue;
     const std::string& dataset = result->data->dataset;
     const Leak leak = leak_into(*scored, trained);
-    if (leak.questions > 0) {
+    // Real splits often share a question or two, which moves a score by less than its noise.
+    if (leak.questions > 0 && 50 * leak.questions < scored->questions.size()) {
+      row.warn({strf("Its training data has {} of the {} questions of {} too, and {} of their {} passages.",
+                     leak.questions, scored->questions.size(), dataset, leak.passages, scored->passages.size()),
+                dataset});
+    } else if (leak.questions > 0) {
       row.warn({strf("Scored on its own training data: it was trained on {} of the {} questions of {}.", leak.questions,
                      scored->questions.size(), dataset),
                 dataset, /*spoils=*/true});

@@ -42,7 +42,9 @@ def measure(server, texts, shuffler):
     answer = explained["answer"]
     # Deleting the answer itself would prove nothing.
     words = [("question", word) for word in explained["question"]]
-    words += [("passage", w) for w in explained["passage"] if w["end"] <= answer["start"] or w["start"] >= answer["end"]]
+    words += [
+        ("passage", w) for w in explained["passage"] if w["end"] <= answer["start"] or w["start"] >= answer["end"]
+    ]
     began = time.perf_counter()
     occluded = sorted(words, key=lambda word: server.probability(texts, answer, [word]))
     row["occlusion, seconds"] = time.perf_counter() - began

@@ -29,7 +29,9 @@ def exported(name, window):
         model = transformers.AutoModelForQuestionAnswering.from_pretrained(name, attn_implementation="eager").eval()
         inputs = {key: torch.from_numpy(value) for key, value in feed(window).items()}
         axes = {key: {0: "batch", 1: "tokens"} for key in inputs}
-        torch.onnx.export(model, tuple(inputs.values()), file, input_names=list(inputs), dynamic_axes=axes, dynamo=False)
+        torch.onnx.export(
+            model, tuple(inputs.values()), file, input_names=list(inputs), dynamic_axes=axes, dynamo=False
+        )
 
     return made(name, "plain.onnx", export)
 

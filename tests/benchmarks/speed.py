@@ -2,7 +2,8 @@
 
     python tests/benchmarks/speed.py --outspan build/cpu/bin/outspan DATA...
 
-Needs torch and transformers, and for those two peers onnx, onnxruntime, openvino and nncf. DATA is SQuAD JSON, or a folder of it. Speeds count real tokens, with dropout on.
+Needs torch and transformers, and for those two peers onnx, onnxruntime, openvino and nncf.
+DATA is SQuAD JSON, or a folder of it. Speeds count real tokens, with dropout on.
 A set-up that lacks a method or a precision is left out of that part of the table.
 """
 

@@ -50,6 +50,21 @@ class WarningsTest : public QObject {
     QVERIFY(report.rows[1].spoiled_on("0") && report.rows[1].warnings_on("1").empty());
   }
 
+  void oneSharedQuestionAmongManyWarnsButSpoilsNothing() {
+    const PlannedRuns runs;
+    Dataset train = made_up_dataset(0);
+    train.questions.resize(1);
+    Dataset val = made_up_dataset(0);
+    for (int i = 0; i < 50; ++i)
+      val.questions.push_back({strf("more{}", i), strf("Metal {}?", i), 1, val.questions[1].answers});
+    write_squad(runs.folder / "train.json", train);
+    write_squad(runs.folder / "val.json", val);
+    runs.add(study_of(runs.folder / "train.json", runs.folder / "val.json"));
+    const ModelScores tuned = runs.report().rows.at(1);
+    VERIFY_CONTAINS(tuned.warnings_on().at(0), "has 1 of the 60 questions of val too");
+    QVERIFY(!tuned.spoiled_on());
+  }
+
   void sharedPassagesWarnButSpoilNothing() {
     const PlannedRuns runs;
     Dataset train = made_up_dataset(0);

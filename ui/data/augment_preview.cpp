@@ -8,6 +8,7 @@
 
 #include "core/base/install.h"
 #include "core/data/augment/augment_words.h"
+#include "core/data/augment/generate.h"
 #include "core/data/read.h"
 #include "core/data/write.h"
 #include "core/experiment/field_json.h"
@@ -80,8 +81,10 @@ void AugmentPreview::renew() {
     return pane_->show_message("Press Translate. The first time, it downloads the models that Settings names.");
   }
   worker_.run(
-      [dataset = source(), settings = settings_.document()] {
-        return augment_words(dataset, settings_from_json<AugmentSettings>(settings));
+      [dataset = source(), document = settings_.document()] {
+        const auto settings = settings_from_json<AugmentSettings>(document);
+        return settings.method == Augmentation::questions ? generate_questions(dataset, settings)
+                                                          : augment_words(dataset, settings);
       },
       [this](const Dataset& copies) { show_copy(copies); });
 }

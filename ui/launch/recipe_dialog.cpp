@@ -65,6 +65,7 @@ RecipeDialog::RecipeDialog(Session& session, const std::function<void(const std:
   Names names = recipe_names();
   // A newcomer wants the few general recipes before the papers' many rows.
   std::ranges::stable_partition(names, [](const std::string& name) { return !name.starts_with("paper"); });
+  std::ranges::stable_partition(names, [](const std::string& name) { return name.starts_with("recommended"); });
   for (const std::string& name : names) {
     auto* item = new QListWidgetItem(title_of(open_experiment(name).document), list_);
     item->setData(Qt::UserRole, qs(name));

@@ -20,6 +20,13 @@ bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
 }
 
+// The window shows a run of spaces and line ends as one space, so that is what users type. Says whether it has any.
+bool join_spaces(std::string& text) {
+  std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+  text.erase(std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), text.end());
+  return text.find(' ') != std::string::npos;
+}
+
 const Marks& marks_of(const FilterContext& context, Row row) {
   static const Marks none;
   const auto found = context.marks.find(row);
@@ -140,8 +147,9 @@ std::vector<FilterTerm> model_terms(const Comparison& c, const FilterContext& co
 }
 
 TextTest text_holding(std::string_view part) {
-  const std::string wanted = lowercase(part);
-  return [wanted, plain = is_ascii(wanted), lower = std::string()](std::string_view text) mutable {
+  std::string wanted = lowercase(part);
+  const bool spaced = join_spaces(wanted);
+  return [wanted, spaced, plain = is_ascii(wanted), lower = std::string()](std::string_view text) mutable {
     if (text.size() < wanted.size()) return false;
     if (plain) {
       lower.resize(text.size());
@@ -151,6 +159,7 @@ TextTest text_holding(std::string_view part) {
     } else {
       lower = lowercase(text);
     }
+    if (spaced) join_spaces(lower);
     return ::memmem(lower.data(), lower.size(), wanted.data(), wanted.size()) != nullptr;
   };
 }

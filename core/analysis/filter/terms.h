@@ -31,7 +31,7 @@ struct FilterTerm {
 std::vector<FilterTerm> question_terms(const Comparison& comparison, const FilterContext& context);
 std::vector<FilterTerm> model_terms(const Comparison& comparison, const FilterContext& context, std::size_t model);
 
-// Whether a text holds `part`, in any letter case.
+// Whether a text holds `part`, in any letter case and however it is spaced.
 TextTest text_holding(std::string_view part);
 
 // Rows whose id, question, passage, gold or shown answers, tags or note hold `part`.

@@ -29,6 +29,14 @@ class FilterTest : public QObject {
   }
 
  private Q_SLOTS:
+  void searchFindsTextAsTheWindowShowsIt() {
+    Dataset spaced{"spaced", {{"", "Worth finds\r\nhim."}}};
+    ask(spaced, "Who finds  Rennes?", "Worth");
+    const Comparison comparison({spaced});
+    for (const char* typed : {"finds Rennes", "finds him"})
+      QCOMPARE(filter_rows(comparison, filter_text(typed), {}), Rows{0});
+  }
+
   void filtersPickTheRightQuestions() {
     const std::pair<const char*, const char*> cases[] = {
         {" ", "012345"},
