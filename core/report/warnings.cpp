@@ -51,11 +51,32 @@ void new_heads(ModelScores& row, const Scrutiny& scrutiny) {
   }
 }
 
+// Its own trials and, if it starts from a folder that an earlier run trained, that run's.
+Names all_training(const Result& result, Evidence& evidence) {
+  const std::string steps = fs::absolute(evidence.workspace.steps()).lexically_normal() / "";
+  Names logs = result.planned->trials;
+  const auto add_source = [&](const ModelRef& model) {
+    // A step that chose among trials is not followed: they all trained on the same questions.
+    const auto* select = evidence.specs.find<SelectSpec>(model.step);
+    std::string log = select                                        ? select->trials.front()
+                      : evidence.specs.find<SearchSpec>(model.step) ? search_trial_log(model.step, 0)
+                                                                    : model.step;
+    if (model.path.starts_with(steps)) log = model.path.substr(steps.size(), model.path.rfind("/again") - steps.size());
+    if (!log.empty() && std::ranges::count(logs, log) == 0) logs.push_back(log);
+  };
+  if (const auto* predict = evidence.specs.find<PredictSpec>(result.planned->answers)) add_source(predict->model);
+  for (std::size_t next = 0; next < logs.size();) {
+    if (const TrainSpec* spec = evidence.specs.training(logs[next++])) add_source(spec->model);
+  }
+  return logs;
+}
+
 void leaks(ModelScores& row, const Scrutiny& scrutiny) {
   Evidence& evidence = scrutiny.evidence;
   std::set<std::pair<StepId, std::vector<StepId>>> checked;  // seeds train on the same questions
   for (const Result* result : scrutiny.results) {
-    const std::vector<StepId> steps = evidence.specs.training_data(result->planned->trials, /*with_labels=*/true);
+    const std::vector<StepId> steps =
+        evidence.specs.training_data(all_training(*result, evidence), /*with_labels=*/true);
     if (steps.empty() || !checked.emplace(result->data->id, steps).second) continue;
     std::vector<const QuestionKeys*> trained;
     for (const StepId& step : steps) {

@@ -1,5 +1,6 @@
 #include "core/data/read.h"
 #include "core/data/write.h"
+#include "core/experiment/plan/plan.h"
 #include "core/report/model_card.h"
 #include "core/store/runs/monitor.h"
 #include "tests/support/made_up_runs.h"
@@ -39,6 +40,15 @@ class ResultsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void modelFromAnEarlierRunKeepsWhatItWasTrainedOn() {
+    const TempDir folder;
+    run_study(folder, tiny_study(2));
+    Json later = tiny_study(2);
+    later["models"].erase(1);
+    later["models"][0]["from"] = folder / "w/steps" / load_plan(folder / "w/runs/1/plan.json").trials.at(0).log;
+    VERIFY_CONTAINS(run_study(folder, later).out, "Scored on its own training data");
+  }
+
   void scoreOnTrainingDataIsAnnouncedAndStaysMarked() {
     const TempDir folder;
     const Outcome run = run_study(folder, tiny_study(4));

@@ -225,6 +225,13 @@ Analysed AnalyseView::gather() const {
   in.by_f1 = measure_->currentIndex() == 0;
   in.rightness = static_cast<Rightness>(rightness_->currentIndex());
   in.members = members_->members();
+  for (const std::size_t shown : in.shown()) {
+    const ModelScores* row = compared_.session().report()->find(in.comparison.model(shown).id, compared_.split());
+    if (!row || row->answers.size() < 2) continue;
+    std::ranges::copy_if(in.comparison.all_models(), std::back_inserter(in.seeds[shown]), [&](std::size_t model) {
+      return std::ranges::count(row->answers, in.comparison.model(model).id, &StoredModel::id) > 0;
+    });
+  }
   in.accuracy = accuracy_->value();
   in.fit_split = fit_split_->currentText().toStdString();
   in.plot_datasets = plotted_->currentIndex() == 1;

@@ -1,5 +1,6 @@
 #include <ranges>
 
+#include <set>
 #include "core/analysis/filter/slices.h"
 #include "ui/analyse/sheets.h"
 #include "ui/common/numbers.h"
@@ -29,6 +30,34 @@ std::vector<SheetCell> difference_row(const Analysed& in, std::size_t model) {
   }
   if (!reference) in.add_wins(row, difference, in.from, model);
   return row;
+}
+
+// The same for the means of whole models, if any that is shown is one of several seeds.
+void add_seed_rows(Sheet& sheet, const Analysed& in) {
+  const auto seeds_of = [&](std::size_t model) {
+    return in.seeds.contains(model) ? in.seeds.at(model) : Models{model};
+  };
+  std::set<Models> listed{seeds_of(in.from)};
+  for (const std::size_t model : in.shown()) {
+    const Models seeds = seeds_of(model);
+    if ((seeds.size() == 1 && !in.seeds.contains(in.from)) || !listed.insert(seeds).second) continue;
+    if (listed.size() == 2)
+      sheet.rows.push_back({{.text = "Over all seeds: these intervals cover the seeds' luck too", .strong = true}});
+    Scores scores;
+    for (const std::size_t seed : seeds) scores += in.comparison.scores(seed, in.rows);
+    const Difference difference = paired_difference(in.comparison, seeds_of(in.from), seeds, in.rows);
+    SheetCell name = in.model_cell(seeds.front());
+    if (seeds.size() > 1)
+      name.text = name.text.left(name.text.lastIndexOf(" (seed ")) + ", " + counted(seeds.size(), "seed");
+    sheet.rows.push_back({name,
+                          count_cell(difference.questions, "labelled"),
+                          percent_bar(scores.em(), "labelled", name.mark),
+                          interval_cell(difference, difference.em, "labelled"),
+                          percent_bar(scores.f1(), "labelled", name.mark),
+                          interval_cell(difference, difference.f1, "labelled"),
+                          {},
+                          {}});
+  }
 }
 
 // The count, share and mean passage length of a group, as paper 1's section 5 compares them.
@@ -75,6 +104,7 @@ Sheet differences_sheet(const Analysed& in) {
                {"Wins"},
                {"Losses"}}};
   for (const std::size_t model : in.shown()) sheet.rows.push_back(difference_row(in, model));
+  add_seed_rows(sheet, in);
   return sheet;
 }
 

@@ -22,8 +22,9 @@ struct Analysed {
   std::size_t to = 0;
   bool by_f1 = true;  // else by EM
   Rightness rightness = Rightness::correct;
-  Models members;        // of the ensemble
-  double accuracy = 80;  // that answers must reach, if a model is to be trusted
+  std::map<std::size_t, Models> seeds;  // for each shown model that is one of several seeds, all of those
+  Models members;                       // of the ensemble
+  double accuracy = 80;                 // that answers must reach, if a model is to be trusted
   std::string fit_split;
   bool plot_datasets = false;  // else splits
 

@@ -63,11 +63,12 @@ void AnswerMenu::answer(RunId run, const std::string& model, const QuestionsToAn
     if (!file.empty()) check_answer_file_name(file);
     return answering_run(workspace, original, model, questions);
   };
-  planner_.run(plan, [this, file](const AnsweringRun& planned) {
-    session_.launch(planned.experiment, {}, [self = QPointer(this), split = planned.split, file](RunId added) {
-      const Awaited awaited{added, split, file};
+  planner_.run(plan, [this, run, model, file](const AnsweringRun& planned) {
+    const auto await = [self = QPointer(this), model, split = planned.split, file](RunId answering) {
+      const Awaited awaited{answering, model, split, file};
       if (self && !self->deliver(awaited)) self->awaited_.push_back(awaited);
-    });
+    };
+    planned.answered ? await(run) : session_.launch(planned.experiment, {}, await);
   });
 }
 
@@ -75,7 +76,9 @@ bool AnswerMenu::deliver(const Awaited& awaited) {
   const Run* run = session_.snapshot()->find(awaited.run);
   // One that failed or was stopped may yet be resumed.
   if (!run || run->state != RunState::done) return run == nullptr;
-  const auto row = std::ranges::find(session_.report()->rows, awaited.run, &ModelScores::run);
+  const auto row = std::ranges::find_if(session_.report()->rows, [&](const ModelScores& it) {
+    return it.run == awaited.run && it.model == awaited.model && it.split.name == awaited.split;
+  });
   if (row == session_.report()->rows.end() || row->seeds.empty()) return false;
   const std::vector<Result>& first_seed = row->seeds.front();
   const std::string label = first_seed.front().planned->label();

@@ -22,6 +22,7 @@ class AnswerMenu : public QObject {
  private:
   struct Awaited {
     RunId run = 0;
+    std::string model;
     std::string split;
     Path file;
   };

@@ -70,14 +70,23 @@ AnsweringRun answering_run(const Workspace& workspace, const Run& run, const std
   for (const char* outdated : {"/title", "/description"}) draft.set(Place(outdated), nullptr);
 
   const ExperimentFile file{draft.for_saving(), original.folder};
-  for (const Trial& trial : plan_experiment(parse_experiment(file.document, file.folder)).trials) {
+  const Plan plan = plan_experiment(parse_experiment(file.document, file.folder));
+  for (const Trial& trial : plan.trials) {
     if (std::ranges::count(run.plan->trials, trial.log, &Trial::log) > 0) continue;
     throw InputError(
         strf("The files that {} was trained from have changed since. Put them back, or export the model and answer "
              "with outspan predict.",
              model));
   }
-  return {file, split};
+  const auto in_split = [&](const PlannedData& data) { return data.split == split && !data.carved; };
+  const auto is_known = [&](const PlannedResult& wanted) {
+    const auto data = std::ranges::find(run.plan->data, wanted.data, &PlannedData::id);
+    const auto same = [&](const PlannedResult& own) { return own.model == model && own.answers == wanted.answers; };
+    return data != run.plan->data.end() && in_split(*data) && std::ranges::any_of(run.plan->results, same);
+  };
+  const bool same_datasets =
+      std::ranges::count_if(run.plan->data, in_split) == std::ssize(plan.submit.value().at(split));
+  return {file, split, run.state == RunState::done && same_datasets && std::ranges::all_of(plan.results, is_known)};
 }
 
 void save_answers(const Workspace& workspace, const std::vector<Result>& results, const Path& file) {

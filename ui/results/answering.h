@@ -16,7 +16,8 @@ struct QuestionsToAnswer {
 
 struct AnsweringRun {
   ExperimentFile experiment;
-  std::string split;  // the group, with a number after it if the run had other questions of that name
+  std::string split;      // the group, with a number after it if the run had other questions of that name
+  bool answered = false;  // the run itself has these answers, under that split, so no other is needed
 };
 
 // The run's experiment, cut down to one model and reporting on these questions alone. It reads the data. Throws

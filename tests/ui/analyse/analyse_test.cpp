@@ -8,7 +8,9 @@
 #include "core/store/answers/annotations.h"
 #include "core/store/answers/imports.h"
 #include "tests/analysis/examples.h"
+#include "tests/support/made_up_runs.h"
 #include "tests/support/test.h"
+#include "tests/ui/shown.h"
 #include "ui/analyse/analyse_view.h"
 #include "ui/analyse/pages.h"
 #include "ui/analyse/printable_sheet.h"
@@ -164,6 +166,19 @@ class AnalyseTest : public QObject {
     VERIFY_CONTAINS(window.text("lower"), "Without a tag,only 4,");
     window.click("lower", 2, 0);
     QCOMPARE(window.compared.rows(), Rows{0});
+  }
+
+  void modelWithSeedsGetsARowForTheirMean() {
+    const TempDir folder;
+    const Workspace workspace = Workspace::create(folder.path());
+    write_made_up_study(folder.path(), 1);
+    Session session(workspace);
+    Compared compared(session);
+    AnalyseView view(compared);
+    view.show();
+    QTRY_VERIFY(!session.busy());
+    // The seeds get 16, 20 and 24 of the 40 questions right, and the baseline 12.
+    VERIFY_CONTAINS(to_csv(sheet_table(visible<SheetView>(view, "upper").sheet())), "3 seeds\",40,50.00,'+20.00");
   }
 
   void everyPagesPlotsFitAColumnOfAPaper() {

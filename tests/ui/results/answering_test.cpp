@@ -53,6 +53,15 @@ class AnsweringTest : public QObject {
     QVERIFY(std::ranges::equal(runs.at(0).plan->trials, runs.at(1).plan->trials, {}, &Trial::log, &Trial::log));
   }
 
+  void answersThatTheRunHasAddNoRunAndNoRow() {
+    Shown<ResultsView> results(run_study);
+    AnswerMenu menu(results.session, &results.view);
+    menu.answer(1, "tuned", {"val", Names{results.folder / "questions.json"}}, results.folder / "answers.json");
+    wait_until([&] { return fs::exists(results.folder / "answers.json"); }, "the answers");
+    QCOMPARE(read_json(results.folder / "answers.json").size(), 6);
+    QCOMPARE(results.session.snapshot()->runs.size(), 1);
+  }
+
   void splitFromTheMenuOpensInCompare() {
     Shown<ResultsView> results(run_study);
     std::optional<CompareRequest> request;
