@@ -27,7 +27,7 @@ std::string reading_of(const DataReport& report) {
 }
 
 std::string name_text(const OpenedDataset& dataset) {
-  const std::string name = dataset_name(dataset.file);
+  std::string name = dataset_name(dataset.file);
   if (!dataset.contents || dataset.contents->checked.dataset.language.empty()) return name;
   return strf("{} ({})", name, language_of(dataset.contents->checked.dataset).name);
 }

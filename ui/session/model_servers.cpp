@@ -77,7 +77,7 @@ void ModelServers::explain(const std::string& model, const Query& query, const E
                            std::function<void(ServerReply<Explanation>)> done) {
   Json line = query_to_json(query);
   line["explain"] = target_to_json(target, query.passage);
-  add(model, std::move(line), receiver, [query, done = std::move(done)](const Json& reply) {
+  add(model, line, receiver, [query, done = std::move(done)](const Json& reply) {
     const auto read = [&](const Json& json) { return explanation_from_json(json, query.question, query.passage); };
     done(reply_from<Explanation>(reply, read));
   });
@@ -97,7 +97,8 @@ std::optional<qint64> ModelServers::process_id(const std::string& model) const {
   return found == servers_.end() ? std::nullopt : std::optional((*found)->processId());
 }
 
-void ModelServers::add(const std::string& model, Json line, QObject* receiver, std::function<void(const Json&)> done) {
+void ModelServers::add(const std::string& model, const Json& line, QObject* receiver,
+                       std::function<void(const Json&)> done) {
   const std::string text = line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
   waiting_.push_back(std::make_unique<Job>(
       Job{model, QByteArray::fromStdString(text), line.contains("explain"), receiver, std::move(done)}));

@@ -51,7 +51,7 @@ class ModelServers : public QObject {
   struct Job;
   class Server;
 
-  void add(const std::string& model, Json line, QObject* receiver, std::function<void(const Json&)> done);
+  void add(const std::string& model, const Json& line, QObject* receiver, std::function<void(const Json&)> done);
   void start_next();
   Server& server_for(const std::string& model);
   void read_reply(Server& server);
