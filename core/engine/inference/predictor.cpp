@@ -18,11 +18,6 @@ using QuestionWindows = std::span<const Window>;
 // In bf16 a span's score moves by a few hundredths, which can only change the answer if the runner-up is this near.
 constexpr float close_call_margin = 0.15F;
 
-bool is_close_call(const Prediction& prediction) {
-  const std::vector<Candidate>& best = prediction.candidates;
-  return best.size() > 1 && *best[0].probability < *best[1].probability * std::exp(close_call_margin);
-}
-
 std::vector<QuestionWindows> by_question(std::span<const Window> windows) {
   std::vector<QuestionWindows> questions;
   while (!windows.empty()) {
@@ -124,6 +119,11 @@ struct Answerer {
 };
 
 }  // namespace
+
+bool is_close_call(const Prediction& prediction) {
+  const std::vector<Candidate>& best = prediction.candidates;
+  return best.size() > 1 && *best[0].probability < *best[1].probability * std::exp(close_call_margin);
+}
 
 Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,
                              const PredictSettings& settings, const Reporter& reporter, KeptLogits* kept) {

@@ -17,6 +17,9 @@ struct KeptLogits {
   Weights copy;
 };
 
+// Whether the two best spans score so nearly alike that rounding may choose between them.
+bool is_close_call(const Prediction& prediction);
+
 // Answers every question. `windows` are the dataset's, cut for prediction, and `weights` are on the network's device.
 // Throws Diverged if the weights give scores that are not finite, and Interrupted when a stop is asked.
 Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,

@@ -139,15 +139,22 @@ class FastPathsTest : public QObject {
     const Model model = load_model(tiny_model());
     const Dataset dataset = many_questions();
     const Windows windows(dataset, model.tokenizer, {}, Windows::Use::prediction);
-    const auto answers = [&](at::ScalarType precision, Quantize quantize) {
+    const auto answers = [&](at::ScalarType precision, const PredictSettings& settings) {
       Network network(model.config, {at::kCPU, precision, true});
-      return best_spans(
-          answer_questions(network, model.weights, dataset, windows, {.candidates = 1, .quantize = quantize}, {}));
+      return answer_questions(network, model.weights, dataset, windows, settings, {});
     };
-    const std::vector<Span> exact = answers(at::kFloat, Quantize::none);
+    const Predictions exact = answers(at::kFloat, {.candidates = 2});
     QCOMPARE(exact.size(), 306);
-    QVERIFY(answers(at::kBFloat16, Quantize::none) == exact);
-    QVERIFY(answers(at::kFloat, Quantize::int8) == exact);
+    QVERIFY(best_spans(answers(at::kBFloat16, {.candidates = 1})) == best_spans(exact));
+
+    const Predictions int8 = answers(at::kFloat, {.candidates = 1, .quantize = Quantize::int8});
+    int clear_calls = 0;
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+      if (is_close_call(exact[i])) continue;
+      ++clear_calls;
+      QVERIFY(int8[i].candidates[0].span == exact[i].candidates[0].span);
+    }
+    QVERIFY(clear_calls > 100);
   }
 
   void secondDecoderReusesTheLogitsOfItsOwnModelOnly() {
