@@ -16,8 +16,8 @@ from pathlib import Path
 
 
 class Server:
-    def __init__(self, program, model):
-        command = [program, "serve", "--model", model, "--candidates", "400"]
+    def __init__(self, program, model, candidates=400):
+        command = [program, "serve", "--model", model, "--candidates", str(candidates)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
     def ask(self, question, passage, **more):
