@@ -91,7 +91,7 @@ void add_ask(CLI::App& program) {
   command.callback([options] { ask(*options); });
 }
 
-const bool added = register_command(22, add_ask);
+const bool ask_added = register_command(22, add_ask);
 
 }  // namespace
 

@@ -91,7 +91,7 @@ void add_augment(CLI::App& program) {
   command->callback([options] { augment(*options); });
 }
 
-const bool added = register_command(41, add_augment);
+const bool augment_added = register_command(41, add_augment);
 
 }  // namespace
 }  // namespace outspan

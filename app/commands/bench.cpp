@@ -50,7 +50,7 @@ void add_bench(CLI::App& program) {
   command.callback([options] { bench(*options); });
 }
 
-const bool added = register_command(50, add_bench);
+const bool bench_added = register_command(50, add_bench);
 
 }  // namespace
 }  // namespace outspan

@@ -174,7 +174,7 @@ void add_calibrate(CLI::App& program) {
   command.callback([options] { calibrate(*options); });
 }
 
-const bool added = register_command(33, add_calibrate);
+const bool calibrate_added = register_command(33, add_calibrate);
 
 }  // namespace
 

@@ -78,7 +78,7 @@ void add_compare_command(CLI::App& program) {
   command.callback([options] { run_compare(*options); });
 }
 
-const bool added = register_command(32, add_compare_command);
+const bool compare_command_added = register_command(32, add_compare_command);
 
 }  // namespace
 }  // namespace outspan

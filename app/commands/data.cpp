@@ -157,7 +157,7 @@ void add_data(CLI::App& program) {
   splitter->callback([options, parts] { split(options->data, *parts); });
 }
 
-const bool added = register_command(40, add_data);
+const bool data_added = register_command(40, add_data);
 
 }  // namespace
 }  // namespace outspan

@@ -84,7 +84,7 @@ void add_doctor(CLI::App& program) {
   command.callback([options] { doctor(*options); });
 }
 
-const bool added = register_command(51, add_doctor);
+const bool doctor_added = register_command(51, add_doctor);
 
 }  // namespace
 }  // namespace outspan

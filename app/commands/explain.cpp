@@ -132,7 +132,7 @@ void add_explain(CLI::App& program) {
   });
 }
 
-const bool added = register_command(34, add_explain);
+const bool explain_added = register_command(34, add_explain);
 
 }  // namespace
 

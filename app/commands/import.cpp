@@ -72,7 +72,7 @@ void add_import_command(CLI::App& program) {
   command.callback([options] { run_import(*options); });
 }
 
-const bool added = register_command(33, add_import_command);
+const bool import_command_added = register_command(33, add_import_command);
 
 }  // namespace
 }  // namespace outspan

@@ -104,7 +104,7 @@ void add_predict(CLI::App& program) {
   command.callback([options] { predict(*options); });
 }
 
-const bool added = register_command(21, add_predict);
+const bool predict_added = register_command(21, add_predict);
 
 }  // namespace
 }  // namespace outspan

@@ -148,7 +148,7 @@ void add_probe(CLI::App& program) {
   });
 }
 
-const bool added = register_command(35, add_probe);
+const bool probe_added = register_command(35, add_probe);
 
 }  // namespace
 

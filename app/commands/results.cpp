@@ -193,7 +193,7 @@ void add_results_command(CLI::App& program) {
   command.callback([options] { show_results(*options); });
 }
 
-const bool added = register_command(11, add_results_command);
+const bool results_command_added = register_command(11, add_results_command);
 
 }  // namespace
 }  // namespace outspan

@@ -160,7 +160,7 @@ void add_run_command(CLI::App& program) {
   });
 }
 
-const bool added = register_command(10, add_run_command);
+const bool run_command_added = register_command(10, add_run_command);
 
 }  // namespace
 }  // namespace outspan

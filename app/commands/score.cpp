@@ -82,7 +82,7 @@ void add_score_command(CLI::App& program) {
   command.callback([options] { run_score(*options); });
 }
 
-const bool added = register_command(30, add_score_command);
+const bool score_command_added = register_command(30, add_score_command);
 
 }  // namespace
 }  // namespace outspan

@@ -70,7 +70,7 @@ void add_serve(CLI::App& program) {
   command.callback([options] { serve(*options); });
 }
 
-const bool added = register_command(23, add_serve);
+const bool serve_added = register_command(23, add_serve);
 
 }  // namespace
 

@@ -89,7 +89,7 @@ void add_slices(CLI::App& program) {
   command.callback([options] { find_slices(*options); });
 }
 
-const bool added = register_command(36, add_slices);
+const bool slices_added = register_command(36, add_slices);
 
 }  // namespace
 

@@ -25,7 +25,7 @@ void add_step(CLI::App& program) {
   });
 }
 
-const bool added = register_command(60, add_step);
+const bool step_added = register_command(60, add_step);
 
 }  // namespace
 }  // namespace outspan

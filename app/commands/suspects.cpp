@@ -70,7 +70,7 @@ void add_suspects(CLI::App& program) {
   command.callback([options] { list_suspects(*options); });
 }
 
-const bool added = register_command(37, add_suspects);
+const bool suspects_added = register_command(37, add_suspects);
 
 }  // namespace
 

@@ -64,7 +64,7 @@ void add_tokenize(CLI::App& program) {
   command->callback([options] { tokenize(*options); });
 }
 
-const bool added = register_command(42, add_tokenize);
+const bool tokenize_added = register_command(42, add_tokenize);
 
 }  // namespace
 }  // namespace outspan

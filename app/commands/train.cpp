@@ -91,7 +91,7 @@ void add_train(CLI::App& program) {
   command.callback([options] { train(*options); });
 }
 
-const bool added = register_command(20, add_train);
+const bool train_added = register_command(20, add_train);
 
 }  // namespace
 }  // namespace outspan

@@ -136,7 +136,7 @@ void add_vote_command(CLI::App& program) {
   command.callback([options] { run_vote(*options); });
 }
 
-const bool added = register_command(31, add_vote_command);
+const bool vote_command_added = register_command(31, add_vote_command);
 
 }  // namespace
 }  // namespace outspan

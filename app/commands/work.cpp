@@ -44,7 +44,7 @@ void add_work_command(CLI::App& program) {
   command.callback([options] { work(*options); });
 }
 
-const bool added = register_command(12, add_work_command);
+const bool work_command_added = register_command(12, add_work_command);
 
 }  // namespace
 }  // namespace outspan

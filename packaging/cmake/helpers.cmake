@@ -50,5 +50,6 @@ function(outspan_automoc target)
   get_target_property(sources ${target} SOURCES)
   file(CONFIGURE OUTPUT ${target}-sources.cmake CONTENT "# ${sources}\n")
   include(${CMAKE_CURRENT_BINARY_DIR}/${target}-sources.cmake)
-  set_target_properties(${target} PROPERTIES AUTOMOC ON)
+  # moc knows Qt's own keywords, and would spend most of its time reading Qt's and LibTorch's headers.
+  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOMOC_INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR})
 endfunction()

@@ -25,7 +25,7 @@ std::string absence(const std::string& text, const std::string& part);
 }  // namespace outspan::test
 
 #define OUTSPAN_TEST(Class) \
-  static const bool added = outspan::test::add_test(__FILE__, [] { return std::make_unique<Class>(); })
+  static const bool added##Class = outspan::test::add_test(__FILE__, [] { return std::make_unique<Class>(); })
 
 // Fails, showing both texts, unless `text` holds `part`.
 #define VERIFY_CONTAINS(text, part)                                                            \
