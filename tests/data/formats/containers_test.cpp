@@ -23,6 +23,11 @@ bool is_left_out(const Path& file) {
 
 }  // namespace
 
+// FreeXL loses 24 bytes when it refuses a damaged workbook, even after freexl_close.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:common_open_xls";
+}
+
 class ContainersTest : public QObject {
   Q_OBJECT
 
