@@ -30,7 +30,6 @@ void DatasetBuilder::add_paragraph(Passage passage, std::vector<RawQuestion> que
   Placer placer(dataset_.passages.back().text);
   for (RawQuestion& question : questions)
     add_question(std::move(question), passage_count() - 1, /*is_row=*/false, placer);
-  only_rows_ = false;
 }
 
 void DatasetBuilder::add_row(const Passage& passage, RawQuestion question) {
@@ -194,7 +193,7 @@ CheckedDataset DatasetBuilder::finish(bool empty_means_unanswerable) {
   report.problems = std::move(problems_);
   report.places.reserve(origins_.size());
   for (const Origin& origin : origins_) report.places.push_back(origin.place);
-  if (only_rows_) report.row_questions = std::move(row_questions_);
+  report.row_questions = std::move(row_questions_);
   return {std::move(dataset_), std::move(report)};
 }
 

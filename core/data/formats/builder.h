@@ -73,7 +73,6 @@ class DatasetBuilder {
   std::unordered_multimap<std::size_t, std::size_t> rows_by_hash_;
   std::vector<Origin> origins_;  // for each question
   std::vector<std::size_t> row_questions_;
-  bool only_rows_ = true;
   std::vector<std::int64_t> orders_;  // of the questions that state one
 };
 

@@ -154,7 +154,11 @@ class FormatsTest : public QObject {
                     "f.jsonl has invalid JSON before '2}' at line 2; correct");
     VERIFY_CONTAINS(refusal(row.substr(0, 30), "f"), "cut short at line 1; download");
     VERIFY_CONTAINS(refusal(row + "\n{\"id\": 7, \"context\": \"c\"}", "f"), "'7' but without \"question\" at line 2");
-    VERIFY_CONTAINS(refusal(R"({"q1": "an answer"})", "f"), "no column named context, only 'q1'; say which");
+    VERIFY_CONTAINS(refusal(R"({"q1": "an answer"})", "f"), "no value named context at line 1, only 'q1'; add it");
+    VERIFY_CONTAINS(refusal("{\"context\": null, \"question\": \"q\"}\n" + row, "f"),
+                    "no value named context at line 1, only 'question'; add it there, or say which holds the passage");
+    VERIFY_CONTAINS(refusal("\n{\"context\": \"c\", \"question\": null}\n" + row, "f"),
+                    "no value named question at line 2, only 'context'; add it there");
     VERIFY_CONTAINS(refusal(R"({"context": ["c"]})", "f"), "a passage that is not text");
     VERIFY_CONTAINS(refusal("\n", "f"), "f is empty");
     VERIFY_CONTAINS(

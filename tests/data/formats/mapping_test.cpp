@@ -116,6 +116,15 @@ class MappingTest : public QObject {
     QCOMPARE(answers("context,question\n$P,?\n$P,?"), ";;");
   }
 
+  // Otherwise --rows-file would write an answer beside another row's question.
+  void aRecordOfSeveralRowsIsNoRow() {
+    const std::string one = R"({"items": [{"id": "c", $R}]})";
+    const auto [dataset, report] = read(R"({"items": [{"id": "a", $R}, {"id": "b", $R}]})" + one);
+    QCOMPARE(dataset.questions.size(), 3U);
+    QVERIFY(report.row_questions.empty());
+    QCOMPARE(read(one).report.row_questions, (std::vector<std::size_t>{0}));
+  }
+
   void chosenColumnsHoldOverTheUsualNames() {
     QCOMPARE(answers("Title\nBody,ask,answer,said,at\n$P,?,dog,cat,14", {{ColumnRole::passage, {"body"}},
                                                                          {ColumnRole::question, {"ask"}},

@@ -42,6 +42,7 @@ class Mapper {
     report.columns = reader_.used();
     report.revised = report.revised || container_.revised || reader_.revised() || deep_;
     report.warnings = std::move(warnings_);
+    if (!row_per_record_) report.row_questions.clear();
     advise(checked);
     return checked;
   }
@@ -76,7 +77,12 @@ class Mapper {
     note_version(record.fields);
     Mapping& mapping = mapping_of(record.fields);
     objects_.assign(1, &record.fields);
-    descend(mapping, mapping.passage_depth, [&] { add_passage(mapping, record); });
+    std::size_t passages = 0;
+    descend(mapping, mapping.passage_depth, [&] {
+      add_passage(mapping, record);
+      ++passages;
+    });
+    row_per_record_ = row_per_record_ && passages == 1 && !mapping.grouped;
   } catch (const RecordFault& fault) {
     throw InputError(strf("{} has {} at {}; {}.", file_.string(), fault.what(), record.place.text(), fault.remedy));
   }
@@ -125,11 +131,18 @@ class Mapper {
     }
     Names paths;
     add_paths(record.fields, paths);
-    throw InputError(
-        strf("{} has no column named {}{}; say which holds the {} with --column {}=COLUMN, or with Columns "
-             "in the Data view.",
-             file_.string(), usual, paths.empty() ? "" : ", only " + quoted_list(paths, max_named_columns, "and"),
-             name_of(role), name_of(role)));
+    std::erase_if(paths, [&](const std::string& path) {
+      const Value* member = record.fields.member(column_key(path));
+      return member && member->kind == Value::Kind::null;
+    });
+    // A header speaks for every row, but a record without one may be alone in lacking the value.
+    const bool headed = !record.fields.items.empty() && record.fields.items.front().kind == Value::Kind::cell;
+    const std::string lack =
+        headed ? "column named " + usual : strf("value named {} at {}", usual, record.place.text());
+    const std::string present = paths.empty() ? "" : ", only " + quoted_list(paths, max_named_columns, "and");
+    throw InputError(strf(
+        "{0} has no {1}{2}; {3}say which holds the {4} with --column {4}=COLUMN, or with Columns in the Data view.",
+        file_.string(), lack, present, headed ? "" : "add it there, or ", name_of(role)));
   }
 
   void note_version(const Value& object) {
@@ -187,6 +200,7 @@ class Mapper {
   std::string layout_;
   std::string language_;  // as write_squad records it
   bool rows_ = false;
+  bool row_per_record_ = true;
   bool version_2_ = false;
   bool deep_ = false;
 };
