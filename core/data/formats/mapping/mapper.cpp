@@ -22,6 +22,10 @@ std::string quoted_list(Names names, std::size_t most, std::string_view last_wor
   return join(names, last_word);
 }
 
+bool is_table_row(const Record& record) {
+  return !record.fields.items.empty() && record.fields.items.front().kind == Value::Kind::cell;
+}
+
 class Mapper {
  public:
   Mapper(const Path& file, const Columns& chosen) : file_(file), chosen_(chosen), builder_(file) {}
@@ -114,9 +118,7 @@ class Mapper {
     if (mapping.grouped) return builder_.add_paragraph(std::move(*passage), std::move(questions));
     rows_ = true;
     for (RawQuestion& question : questions) {
-      if (question.text.empty() && record.fields.items.front().kind == Value::Kind::cell) {
-        throw RecordFault("no question", "add one, or delete the row");
-      }
+      if (question.text.empty() && is_table_row(record)) throw RecordFault("no question", "add one, or delete the row");
       builder_.add_row(*passage, std::move(question));
     }
   }
@@ -136,7 +138,7 @@ class Mapper {
       return member && member->kind == Value::Kind::null;
     });
     // A header speaks for every row, but a record without one may be alone in lacking the value.
-    const bool headed = !record.fields.items.empty() && record.fields.items.front().kind == Value::Kind::cell;
+    const bool headed = is_table_row(record);
     const std::string lack =
         headed ? "column named " + usual : strf("value named {} at {}", usual, record.place.text());
     const std::string present = paths.empty() ? "" : ", only " + quoted_list(paths, max_named_columns, "and");
