@@ -50,6 +50,13 @@ endif()
 if(OUTSPAN_ENGINE)
   outspan_tests(engine outspan_engine torch)
   outspan_precompile(engine_tests <QTest> <ATen/ATen.h>)
+  # The kernels of older processors.
+  foreach(cap avx2 default)
+    foreach(name products kernels)
+      add_test(NAME engine.${name}_${cap} COMMAND engine_tests ${name})
+      set_tests_properties(engine.${name}_${cap} PROPERTIES ENVIRONMENT "ATEN_CPU_CAPABILITY=${cap};OMP_NUM_THREADS=1")
+    endforeach()
+  endforeach()
 
   outspan_tests(app outspan_report)
   target_precompile_headers(app_tests REUSE_FROM test_support)

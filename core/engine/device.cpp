@@ -7,6 +7,7 @@
 
 #include "core/base/error.h"
 #include "core/engine/cuda/runtime.h"
+#include "core/engine/kernels/cpu.h"
 #include "core/engine/memory.h"
 #include "core/engine/out_of_memory.h"
 #include "core/experiment/fallback.h"
@@ -64,7 +65,7 @@ std::optional<Device> first_working_card(std::optional<int> wanted, const CudaFa
 
 Device fastest_device(const std::string& name, const CudaFacts& facts,
                       const std::function<std::int64_t(int)>& try_card) {
-  Device cpu{at::kCPU, at::hasMKLDNN() && __builtin_cpu_supports("avx512bf16") ? at::kBFloat16 : at::kFloat};
+  Device cpu{at::kCPU, instructions().avx512_bf16 ? at::kBFloat16 : at::kFloat};
   if (name == "cpu") return cpu;
   Names reasons;
   if (const auto device = first_working_card(card_number(name), facts, try_card, reasons)) {

@@ -3,6 +3,7 @@
 #include <ATen/DeviceAccelerator.h>
 #include <c10/core/CPUAllocator.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -27,6 +28,19 @@ std::int64_t size_of(void* block) {
   return static_cast<std::int64_t>(malloc_usable_size(block));
 }
 
+// Where the system gives huge pages only on request, asks for them for the heap as far as it has grown. They spare most
+// page faults, and a matrix product most misses of the address cache.
+void ask_for_huge_pages() {
+  static const auto page = static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  static char* const start = [] {
+    char* const end = static_cast<char*>(sbrk(0));
+    return end - reinterpret_cast<std::uintptr_t>(end) % page;
+  }();
+  static std::atomic<char*> asked = start;
+  char* const end = static_cast<char*>(sbrk(0));
+  if (asked.exchange(end) < end) madvise(start, end - start, MADV_HUGEPAGE);
+}
+
 // LibTorch's own allocator calls posix_memalign. Before 2.38, glibc's leaves a freed block a few bytes too small for
 // the next tensor of its size, and the heap grows with every update. Plain malloc reuses the block.
 struct TensorAllocator : c10::Allocator {
@@ -35,6 +49,7 @@ struct TensorAllocator : c10::Allocator {
     const bool allowed = std::cmp_less_equal(size, limit - held);
     char* const block = allowed ? static_cast<char*>(std::malloc(size + alignment)) : nullptr;
     TORCH_CHECK_WITH(OutOfMemoryError, block != nullptr, "Cannot allocate ", size, " bytes.");
+    ask_for_huge_pages();
     const std::int64_t now = held += size_of(block);
     if (now > peak) peak = now;
     const std::size_t offset = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
@@ -62,6 +77,8 @@ const bool installed = (c10::SetCPUAllocator(new TensorAllocator), true);
 
 void keep_freed_memory() {
   mallopt(M_MMAP_MAX, 0);
+  mallopt(M_ARENA_MAX, 1);        // a thread's own arena would give its memory back
+  mallopt(M_TOP_PAD, 64 << 20);  // so that huge pages are asked for before most of a new stretch is touched
   mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
 }
 

@@ -2,6 +2,7 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/kernels/cpu.h"
 #include "core/engine/out_of_memory.h"
 #include "core/model/hub/environment.h"
 
@@ -30,9 +31,23 @@ Pass for_piece(Pass pass, std::uint64_t piece) {
   return pass;
 }
 
+// The last sequences go one by one, so that the threads end together.
+std::vector<std::span<const Sequence>> pieces_for_one_thread(std::span<const Sequence> batch, std::int64_t tokens) {
+  const std::size_t alone = std::min<std::size_t>(batch.size(), 3 * at::get_num_threads());
+  auto pieces = split_batch(batch.first(batch.size() - alone), std::min<std::int64_t>(tokens, 576));
+  for (const Sequence& sequence : batch.last(alone)) pieces.emplace_back(&sequence, 1);
+  return pieces;
+}
+
+// Each piece packs the weights anew and adds a whole gradient, so pieces are as large as about 2 GB of values allow.
+std::int64_t piece_tokens_on_cpu(const EncoderConfig& config) {
+  const std::int64_t fitting = (std::int64_t{2} << 30) / footprint_of(config).token;
+  return std::max<std::int64_t>(std::clamp<std::int64_t>(fitting / 64 * 64, 1536, 3200), 192 * at::get_num_threads());
+}
+
 Tactics tactics_on(const Device& device, const EncoderConfig& config) {
   const at::ScalarType precision = for_width(device, config.width).precision;
-  if (!device.card) return {.precision = precision, .piece_tokens = std::max(1536, 192 * at::get_num_threads())};
+  if (!device.card) return {.precision = precision, .piece_tokens = piece_tokens_on_cpu(config)};
   Tactics tactics = tactics_for(*device.card, footprint_of(config), precision);
   if (environment("OUTSPAN_GRAPHS") == "0") tactics.graphs = false;
   if (config.width / config.heads % 8 != 0) tactics.attention = CardAttention::padded;  // flash attention refuses it
@@ -130,12 +145,18 @@ Weights Network::hessian_times(const Weights& weights, const Batch& batch, const
 }
 
 at::Tensor Network::logits(const Weights& weights, const Batch& batch) const {
-  const at::NoGradGuard no_gradients;
   const Pass pass{kernels};
-  std::vector<at::Tensor> parts;
-  for (const auto piece : split_batch(batch, piece_tokens)) {
-    parts.push_back(span_logits(weights, encode(config, weights, pack(piece, device.place), pass), pass));
-  }
+  // With enough pieces each thread takes its own, so that none waits for another or reads from its cache.
+  auto pieces = pieces_for_one_thread(batch, piece_tokens / at::get_num_threads());
+  const bool apart = device.place.is_cpu() && std::ssize(pieces) >= 4 * at::get_num_threads();
+  if (!apart) pieces = split_batch(batch, piece_tokens);
+  std::vector<at::Tensor> parts(pieces.size());
+  const auto answer = [&](std::int64_t index) {
+    const at::NoGradGuard no_gradients;
+    parts[index] = span_logits(weights, encode(config, weights, pack(pieces[index], device.place), pass), pass);
+  };
+  if (apart) run_tasks(std::ssize(pieces), answer);
+  for (std::int64_t index = 0; !apart && index < std::ssize(pieces); ++index) answer(index);
   return at::cat(parts).cpu();
 }
 

@@ -81,7 +81,7 @@ std::vector<Entry> parse_header(const std::string& text, std::uint64_t data_byte
 
 }  // namespace
 
-NamedTensors read_safetensors(const Path& file) {
+NamedTensors read_safetensors(const Path& file, Loading loading) {
   std::ifstream stream(file, std::ios::binary);
   std::error_code error;
   const std::uint64_t size = fs::file_size(file, error);
@@ -97,9 +97,19 @@ NamedTensors read_safetensors(const Path& file) {
   std::string header(header_bytes, ' ');
   read(header.data(), header_bytes);
 
+  const std::uint64_t data_at = sizeof header_bytes + header_bytes;
+  const std::vector<Entry> entries = parse_header(header, size - data_at, file);
+  const at::Tensor mapped =
+      loading == Loading::map ? at::from_file(file.string(), /*shared=*/false, size, at::kByte) : at::Tensor();
   NamedTensors tensors;
-  for (const Entry& entry : parse_header(header, size - sizeof header_bytes - header_bytes, file)) {
+  for (const Entry& entry : entries) {
+    const std::uint64_t at = data_at + entry.begin;
+    if (mapped.defined() && at % at::elementSize(entry.type) == 0) {
+      tensors[entry.name] = at::from_blob(mapped.data_ptr<std::uint8_t>() + at, entry.shape, [mapped](void*) {}, entry.type);
+      continue;
+    }
     const at::Tensor tensor = at::empty(entry.shape, entry.type);
+    stream.seekg(static_cast<std::streamoff>(at));
     read(tensor.data_ptr(), tensor.nbytes());
     tensors[entry.name] = tensor;
   }

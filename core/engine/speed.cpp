@@ -9,6 +9,12 @@
 namespace outspan {
 namespace {
 
+std::vector<bool> first_of(const Dataset& dataset, std::size_t count) {
+  std::vector<bool> keep(std::min(count, dataset.questions.size()), true);
+  keep.resize(dataset.questions.size());
+  return keep;
+}
+
 double prediction_speed(const SpeedJob& job, Network& network, const Model& model, const Reporter& reporter) {
   std::size_t questions = 0;
   for (const Dataset& dataset : job.data) questions += dataset.questions.size();
@@ -16,15 +22,19 @@ double prediction_speed(const SpeedJob& job, Network& network, const Model& mode
   const WindowShape shape = fitting_shape({job.settings.max_length, job.settings.overlap}, model, {});
   double tokens = 0;
   double seconds = 0;
+  KeptLogits kept;
   for (const Dataset& dataset : job.data) {
     std::vector<bool> keep(dataset.questions.size());
     for (std::size_t i = 0; i < keep.size(); i += stride) keep[i] = true;
     const Dataset sample = keep_questions(dataset, keep);
     const Windows windows(sample, model.tokenizer, shape, Windows::Use::prediction);
-    const auto answer = [&] { answer_questions(network, model.weights, sample, windows, job.predict, reporter); };
-    if (network.device.place.is_cuda()) answer();
+    // A GPU meets every shape before it is timed. A CPU only needs the working copy of the weights.
+    const Dataset first = keep_questions(sample, first_of(sample, network.device.place.is_cuda() ? job.questions : 8));
+    answer_questions(network, model.weights, first, Windows(first, model.tokenizer, shape, Windows::Use::prediction),
+                     job.predict, reporter, &kept);
+    kept.blocks.clear();
     const Stopwatch watch;
-    answer();
+    answer_questions(network, model.weights, sample, windows, job.predict, reporter, &kept);
     seconds += watch.seconds();
     for (const Window& window : windows.all()) tokens += window.length();
   }
@@ -43,7 +53,6 @@ Speed measure_speed(const SpeedJob& job, const Reporter& reporter) {
   Learner learner(model, job.data, settings, device, reporter);
   Speed speed{describe(learner.network.device)};
   if (predicts_in_int8(device, job.predict.quantize)) speed.device += " for training and int8 for prediction";
-  // Before training changes the weights, which decide how many answers are close calls.
   speed.predict_tokens_per_s = prediction_speed(job, learner.network, model, reporter);
 
   // The timed updates start where an epoch does. A GPU meets all their shapes first, as a long run soon has.

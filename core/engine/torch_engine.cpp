@@ -107,7 +107,7 @@ class TorchEngine : public Engine {
   }
 
   Model answering_model(const std::string& name, at::Device place, const Reporter& reporter) const {
-    Model model = load_model(name, reporter);
+    Model model = load_model(name, reporter, Loading::map);
     remove_head(model, Part::mlm_head);
     if (!model.has(Part::qa_head)) {
       if (untrained_ == Untrained::refuse) {

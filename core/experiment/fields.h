@@ -46,6 +46,8 @@ void for_each_field(MaybeConst<TrainSettings> auto& s, auto&& visit) {
         s.empty_windows);
   visit(Field{"short_repeats", "An epoch meets a short window as often as it fits in max_length, up to this", 1, 100},
         s.short_repeats);
+  visit(Field{"mention", "Where an answer is repeated: train on the labelled place, or the starting model's choice"},
+        s.mention);
   visit(Field{"freeze", "Share of the layers, from the lowest, that stay as they are, with the embeddings", 0, 1,
               "train everything"},
         s.freeze);

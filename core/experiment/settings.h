@@ -31,6 +31,11 @@ inline Names names_of(LongPassages) {
   return {"slide", "truncate"};
 }
 
+enum class Mention { labelled, likeliest };
+inline Names names_of(Mention) {
+  return {"labelled", "likeliest"};
+}
+
 enum class TaskSampling { uniform, proportional };
 inline Names names_of(TaskSampling) {
   return {"uniform", "proportional"};
@@ -58,6 +63,7 @@ struct TrainSettings {
 
   double empty_windows = 1;
   int short_repeats = 1;
+  Mention mention = Mention::labelled;
   std::optional<double> freeze;
   double layer_decay = 1;
   double interpolate = 0;

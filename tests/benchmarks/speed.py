@@ -146,7 +146,12 @@ def time_ceiling(job):
             rate = max(rate, 2 * count * rows * width * inner / statistics.median(times))
     lengths = [len(window) for window in job["windows"]]
     seen = sum(length**2 for length in lengths) / sum(lengths)
-    forward = config.num_hidden_layers * (8 * width**2 + 4 * width * inner + 4 * width * seen)
+    inner_matrices = 2
+    if config.model_type == "modernbert":  # a gated feed-forward block, and most layers see only their neighbours
+        inner_matrices, near = 3, config.local_attention + 1
+        seen_nearby = sum(length * min(length, near) for length in lengths) / sum(lengths)
+        seen = statistics.mean(seen if kind == "full_attention" else seen_nearby for kind in config.layer_types)
+    forward = config.num_hidden_layers * (8 * width**2 + 2 * inner_matrices * width * inner + 4 * width * seen)
     print(f"{job['precision']} products: {rate / 1e9:.0f} GFLOP/s", file=sys.stderr)
     return {"train": [rate / (3 * forward)], "predict": [rate / forward]}
 

@@ -12,7 +12,7 @@ torch.manual_seed(0)
 config = transformers.AutoConfig.from_pretrained(folder)
 weights = transformers.DistilBertForMaskedLM(config).state_dict()
 del weights["vocab_projector.weight"]  # tied to the embeddings
-# Logits about as spread as a trained model's. With flat ones, every answer would be a close call and be given twice.
+# Logits about as spread as a trained model's. With flat ones, rounding would choose every answer.
 weights["qa_outputs.weight"] = 0.2 * torch.randn(2, config.dim)
 weights["qa_outputs.bias"] = torch.zeros(2)
 save_file(weights, folder / "model.safetensors", {"format": "pt"})

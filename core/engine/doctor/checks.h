@@ -33,7 +33,7 @@ struct Patient {
   explicit Patient(const Device& device);
 
   Device device;
-  std::vector<Device> precisions;  // the device as it is, and in fp32, in which close calls are answered again
+  std::vector<Device> precisions;  // the device as it is, and in fp32, to which answering may fall back
   Specimen specimen{Specimen::small};
   std::vector<Dataset> data{random_questions(24, 20, 100)};
 };

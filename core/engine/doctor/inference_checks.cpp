@@ -7,11 +7,10 @@
 namespace outspan {
 namespace {
 
-std::size_t count_other_answers(const Predictions& found, const Predictions& wanted, Quantize quantize) {
+std::size_t count_other_answers(const Predictions& found, const Predictions& wanted, bool rounded) {
   std::size_t others = 0;
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    // int8 does not answer close calls again.
-    if (quantize == Quantize::int8 && is_close_call(wanted[i])) continue;
+    if (rounded && is_close_call(wanted[i])) continue;
     if (found.at(i).candidates.at(0).span != wanted[i].candidates.at(0).span) ++others;
   }
   return others;
@@ -36,7 +35,7 @@ void check_prediction(const Patient& patient, Findings& findings) {
         answer_questions(network, weights, dataset, windows, {.quantize = quantize}, findings.reporter);
     findings.measure(name + " logits", relative_error({{"logits", network.logits(working, batch)}}, wanted_logits),
                      limit);
-    const std::size_t others = count_other_answers(found, wanted, quantize);
+    const std::size_t others = count_other_answers(found, wanted, quantize == Quantize::int8 || device.precision != at::kFloat);
     findings.require(others == 0, strf("{} of {} answers differ", others, wanted.size()));
   };
   for (const Device& device : patient.precisions) {

@@ -5,7 +5,7 @@
 #include "core/engine/encoders/layers.h"
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
-#include "core/engine/kernels/panel_linear.h"
+#include "core/engine/kernels/products/product.h"
 
 namespace outspan {
 namespace {
@@ -62,7 +62,7 @@ const std::string& source_of(const std::string& name, const Weights& weights) {
 Weights prepacked(const Weights& weights) {
   Weights result = weights;
   for (auto& [name, weight] : result) {
-    if (name.starts_with("layer.") && weight.dim() == 2 && panels_are_faster(weight)) weight = in_panels(weight);
+    if (name.starts_with("layer.") && weight.dim() == 2) weight = prepacked_matrix(weight);
   }
   return result;
 }

@@ -42,7 +42,7 @@ Weights in_precision(const Weights& weights, at::ScalarType precision);
 // The name in `weights` of what in_precision() calls `name`. They differ for a tied decoder.
 const std::string& source_of(const std::string& name, const Weights& weights);
 
-// The weights with the encoder's fp32 matrices packed for prediction, where that makes this processor faster.
+// The weights with the encoder's matrices packed for prediction, where that makes this processor faster.
 Weights prepacked(const Weights& weights);
 
 // The weights with the encoder's matrices in int8, for prediction on the CPU.

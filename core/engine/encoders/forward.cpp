@@ -22,7 +22,7 @@ at::Tensor post_norm_layer(Layers& layers, const std::string& layer, at::Tensor 
   const at::Tensor context = attend(layers.qkv(x, layer), batch, layers.dropout(rates.attention), layers.kernels, form);
   const at::Tensor attended = layers.dense(context, layer + "attention_out");
   x = layers.norm(layers.add(x, attended, rates.attention_output), layer + "attention_norm");
-  const at::Tensor inner = activate(layers.dense(x, layer + "up"), layers.config.activation);
+  const at::Tensor inner = layers.dense(x, layer + "up", layers.config.activation);
   return layers.norm(layers.add(x, layers.dense(inner, layer + "down"), rates.hidden), layer + "output_norm");
 }
 
@@ -47,13 +47,13 @@ at::Tensor forward(const ModernBert& design, Layers& layers, const Packed& batch
     const std::string layer = strf("layer.{}.", index);
     const bool local = design.local[index];
     const at::Tensor normed = index == 0 ? x : layers.norm(x, layer + "attention_norm");
-    const at::Tensor qkv = (local ? local_rotation : global_rotation)(layers.qkv(normed, layer));
+    const at::Tensor qkv = (local ? local_rotation : global_rotation)(layers.qkv(normed, layer), layers.kernels);
     const AttentionForm form{.reach = local ? config.reach : 0};
     const at::Tensor context = attend(qkv, batch, layers.dropout(rates.attention), layers.kernels, form);
     x = layers.add(x, layers.dense(context, layer + "attention_out"), rates.attention_output);
 
-    const std::vector<at::Tensor> halves = layers.dense(layers.norm(x, layer + "up_norm"), layer + "up").chunk(2, 1);
-    const at::Tensor gated = drop(activate(halves[0], config.activation) * halves[1], layers.dropout(rates.hidden));
+    const at::Tensor halves = layers.dense(layers.norm(x, layer + "up_norm"), layer + "up");
+    const at::Tensor gated = drop(layers.gate(halves), layers.dropout(rates.hidden));
     x = layers.add(x, layers.dense(gated, layer + "down"), 0);
   }
   return layers.transform(layers.norm(x, "final_norm"), "head.");

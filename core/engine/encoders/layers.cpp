@@ -2,9 +2,9 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/kernels/cpu_gate.h"
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
-#include "core/engine/kernels/panel_linear.h"
 
 namespace outspan {
 
@@ -25,12 +25,14 @@ at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
   return at::embedding(weights.at(name), ids, -1, false, sparse);
 }
 
-at::Tensor Layers::dense(const at::Tensor& x, const std::string& name) const {
+at::Tensor Layers::dense(const at::Tensor& x, const std::string& name, std::optional<Activation> activation) const {
   const at::Tensor& weight = weights.at(name + ".weight");
-  if (weight.scalar_type() != at::kChar)
-    return is_in_panels(weight) ? panel_linear(x, weight, bias(name)) : linear(x, weight, bias(name), kernels);
-  const Int8Matrix matrix{weight, weights.at(name + ".steps"), weights.at(name + ".sums")};
-  return int8_linear(x, matrix, has(name + ".bias") ? bias(name) : at::zeros_like(matrix.sums));
+  const bool gelu = activation == Activation::gelu;  // the one that a product can apply itself
+  const at::Tensor result =
+      weight.scalar_type() == at::kChar
+          ? int8_linear(x, {weight, weights.at(name + ".steps"), weights.at(name + ".sums")}, bias(name), gelu)
+          : linear(x, weight, bias(name), kernels, gelu);
+  return activation && !gelu ? activate(result, *activation) : result;
 }
 
 at::Tensor Layers::qkv(const at::Tensor& x, const std::string& layer) const {
@@ -50,8 +52,14 @@ at::Tensor Layers::add(const at::Tensor& residual, const at::Tensor& x, double r
   return kernels == Kernels::fused ? add_dropped(residual, x, dropout(rate)) : residual + drop(x, dropout(rate));
 }
 
+at::Tensor Layers::gate(const at::Tensor& x) const {
+  if (kernels == Kernels::fused && config.activation == Activation::gelu && fits_cpu_kernels(x)) return cpu_gelu_gate(x);
+  const std::vector<at::Tensor> halves = x.chunk(2, 1);
+  return activate(halves[0], config.activation) * halves[1];
+}
+
 at::Tensor Layers::transform(const at::Tensor& x, const std::string& head) const {
-  return norm(activate(dense(x, head + "dense"), config.head_activation), head + "norm");
+  return norm(dense(x, head + "dense", config.head_activation), head + "norm");
 }
 
 at::Tensor Layers::bias(const std::string& name) const {

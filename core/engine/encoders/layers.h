@@ -14,7 +14,7 @@ class Layers {
   Dropout dropout(double rate) { return {rate, keys_.next()}; }
 
   at::Tensor embed(const at::Tensor& ids, const std::string& name) const;
-  at::Tensor dense(const at::Tensor& x, const std::string& name) const;
+  at::Tensor dense(const at::Tensor& x, const std::string& name, std::optional<Activation> activation = {}) const;
   // [T, 3, heads, D]
   at::Tensor qkv(const at::Tensor& x, const std::string& layer) const;
   at::Tensor norm(const at::Tensor& x, const std::string& name) const;
@@ -22,6 +22,8 @@ class Layers {
   at::Tensor finish_embeddings(const at::Tensor& x);
   // residual + x, with dropout on x.
   at::Tensor add(const at::Tensor& residual, const at::Tensor& x, double rate);
+  // The activation of the left half of the columns, times the right half.
+  at::Tensor gate(const at::Tensor& x) const;
   // norm(activation(dense(x))), which comes before a head's projection.
   at::Tensor transform(const at::Tensor& x, const std::string& head) const;
 

@@ -51,10 +51,10 @@ struct Stored {
   }
 };
 
-Stored read_stored(const Path& folder) {
+Stored read_stored(const Path& folder, Loading loading) {
   const std::vector<Path> files = weight_files(folder);
   Stored stored{{}, (files.size() == 1 ? files[0] : folder).string()};
-  for (const Path& file : files) stored.tensors.merge(read_safetensors(file));
+  for (const Path& file : files) stored.tensors.merge(read_safetensors(file, loading));
   return stored;
 }
 
@@ -106,7 +106,7 @@ bool Model::has(Part part) const {
   return weights.contains(slots_of(config, part)[0].name);
 }
 
-Model load_model(const std::string& name, const Reporter& reporter) {
+Model load_model(const std::string& name, const Reporter& reporter, Loading loading) {
   const Path folder = model_folder(name, ModelFiles::whole, reporter);
   if (!fs::exists(folder / "config.json")) {
     throw InputError(strf(
@@ -118,7 +118,7 @@ Model load_model(const std::string& name, const Reporter& reporter) {
     throw InputError(strf("The tokenizer in {} has {} tokens but the model only {}; use the model's own tokenizer.",
                           folder.string(), model.tokenizer.size(), model.config.vocabulary));
   }
-  const Stored stored = read_stored(folder);
+  const Stored stored = read_stored(folder, loading);
   for (const Part part : all_parts) take_part(stored, part, model);
   if (has_more_layers(stored, model.config)) {
     throw InputError(

@@ -25,7 +25,7 @@ struct Model {
 };
 
 // The encoder and whichever heads the model has. `name` is a Hub name or a folder. Throws InputError if it is broken.
-Model load_model(const std::string& name, const Reporter& reporter = {});
+Model load_model(const std::string& name, const Reporter& reporter = {}, Loading loading = Loading::copy);
 
 // Writes a Transformers model folder: these weights, with the model's configuration and tokenizer.
 void save_model(const Model& model, const Weights& weights, const Path& folder);

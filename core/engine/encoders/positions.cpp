@@ -2,6 +2,8 @@
 
 #include <ATen/ATen.h>
 
+#include "core/engine/kernels/cpu_rotation.h"
+
 namespace outspan {
 
 at::Tensor positions_after(std::int64_t padding, const Packed& batch) {
@@ -23,7 +25,8 @@ Rotation::Rotation(const Packed& batch, std::int64_t head_width, double base) {
   signed_sines_ = at::cat({-sines, sines}, -1);
 }
 
-at::Tensor Rotation::operator()(const at::Tensor& qkv) const {
+at::Tensor Rotation::operator()(const at::Tensor& qkv, Kernels kernels) const {
+  if (kernels == Kernels::fused && fits_cpu_kernels(qkv)) return cpu_rotation(qkv, cosines_, signed_sines_);
   const std::vector<at::Tensor> parts = qkv.split_with_sizes({2, 1}, 1);
   const at::Tensor partners = parts[0].roll(qkv.size(3) / 2, -1);  // number i is paired with i + D/2
   const at::Tensor turned = at::addcmul(parts[0] * cosines_, partners, signed_sines_);

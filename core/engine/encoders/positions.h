@@ -3,6 +3,7 @@
 #include <ATen/core/Tensor.h>
 
 #include "core/engine/batch.h"
+#include "core/engine/kernels/attention.h"
 #include "core/model/families/families.h"
 
 // The ways that an encoder learns where a token stands. All are computed on the batch's device, so a graph can hold
@@ -20,7 +21,7 @@ class Rotation {
   Rotation(const Packed& batch, std::int64_t head_width, double base);
 
   // qkv [T, 3, heads, D], with the values as they were.
-  at::Tensor operator()(const at::Tensor& qkv) const;
+  at::Tensor operator()(const at::Tensor& qkv, Kernels kernels) const;
 
  private:
   at::Tensor cosines_, signed_sines_;  // [T, 1, 1, D]

@@ -15,9 +15,6 @@ namespace {
 
 using QuestionWindows = std::span<const Window>;
 
-// In bf16 a span's score moves by a few hundredths, which can only change the answer if the runner-up is this near.
-constexpr float close_call_margin = 0.15F;
-
 std::vector<QuestionWindows> by_question(std::span<const Window> windows) {
   std::vector<QuestionWindows> questions;
   while (!windows.empty()) {
@@ -76,7 +73,7 @@ struct Answerer {
       reporter.progress({activity, static_cast<std::int64_t>(done), std::ssize(questions)});
       Batch batch;
       const std::size_t first = done;
-      for (std::int64_t tokens = 0; done < questions.size() && tokens < 4 * network.piece_tokens; ++done) {
+      for (std::int64_t tokens = 0; done < questions.size() && tokens < 8 * network.piece_tokens; ++done) {
         for (const Window& window : questions[done]) {
           batch.push_back(sequence_of(windows, window));
           tokens += window.length();
@@ -121,15 +118,16 @@ struct Answerer {
 }  // namespace
 
 bool is_close_call(const Prediction& prediction) {
+  constexpr float margin = 0.15F;  // in bf16 a span's score moves by a few hundredths
   const std::vector<Candidate>& best = prediction.candidates;
-  return best.size() > 1 && *best[0].probability < *best[1].probability * std::exp(close_call_margin);
+  return best.size() > 1 && *best[0].probability < *best[1].probability * std::exp(margin);
 }
 
 Predictions answer_questions(Network& network, const Weights& weights, const Dataset& dataset, const Windows& windows,
                              const PredictSettings& settings, const Reporter& reporter, KeptLogits* kept) {
-  const DecodeOptions options{settings.decoder, std::max(2, settings.candidates), answer_rules(settings, dataset)};
+  const DecodeOptions options{settings.decoder, settings.candidates, answer_rules(settings, dataset)};
   Answerer answerer{network, dataset, windows, options, reporter, kept};
-  std::vector<QuestionWindows> questions = by_question(windows.all());
+  const std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);
   try {
     answerer.answer(working_copy(weights, network.device, int8, windows.size(), kept, reporter), questions,
@@ -138,16 +136,6 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
     if (network.device.precision != at::kHalf) throw;
     answerer.answer(weights, questions, "Answering " + dataset.name);
     reporter.warn("The model overflows fp16, so it answers in fp32, which is slower.");
-    questions.clear();  // none is left to check
-  }
-
-  if (!int8 && network.device.precision != at::kFloat) {
-    std::erase_if(questions,
-                  [&](QuestionWindows own) { return !is_close_call(answerer.predictions[own[0].question]); });
-    answerer.answer(weights, questions, "Checking close calls in " + dataset.name);
-  }
-  for (Prediction& prediction : answerer.predictions) {
-    if (std::ssize(prediction.candidates) > settings.candidates) prediction.candidates.resize(settings.candidates);
   }
   return std::move(answerer.predictions);
 }

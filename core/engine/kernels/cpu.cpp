@@ -6,6 +6,8 @@
 
 #include <atomic>
 
+#include "core/model/hub/environment.h"
+
 namespace outspan {
 
 // at::parallel_for is a template that runs serially unless its caller is built with LibTorch's own OpenMP runtime.
@@ -17,6 +19,31 @@ void run_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task
     for (std::int64_t index = next++; index < count; index = next++) task(index);
   };
   at::TensorIterator::nullary_op(slots).for_each(work, /*grain_size=*/1);
+}
+
+void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& work) {
+  run_tasks((count + size - 1) / size, [&](std::int64_t task) { work(task * size, std::min(count, (task + 1) * size)); });
+}
+
+const Instructions& instructions() {
+  static const Instructions allowed = [] {
+    const std::optional<std::string> cap = environment("ATEN_CPU_CAPABILITY");
+    const bool avx2 = cap != "default" && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    const bool later = avx2 && cap != "avx2";
+    const bool avx512 = later && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl");
+    return Instructions{.avx2 = avx2,
+                        .avx_vnni = later && __builtin_cpu_supports("avxvnni"),
+                        .avx512 = avx512,
+                        .avx512_vnni = avx512 && __builtin_cpu_supports("avx512vnni"),
+                        .avx512_bf16 = avx512 && __builtin_cpu_supports("avx512bf16"),
+                        .amx = avx512 && __builtin_cpu_supports("amx-int8")};
+  }();
+  return allowed;
+}
+
+Numbers numbers_of(const at::Tensor& tensor) {
+  return tensor.defined() ? Numbers{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16} : Numbers{};
 }
 
 }  // namespace outspan

@@ -1,21 +1,31 @@
 #pragma once
 
-#include <c10/util/BFloat16.h>
-
+#include <bit>
 #include <cstdint>
 #include <functional>
 
+namespace at {
+class Tensor;
+}
+
 // Marks a function that is called through vectorised().
 #define OUTSPAN_KERNEL [[gnu::always_inline]] inline
+// The same for a lambda within one.
+#define OUTSPAN_INLINED __attribute__((always_inline))
 
 namespace outspan {
 
-// Calls task(0) to task(count - 1) on LibTorch's threads.
+// Calls task(0) to task(count - 1) on LibTorch's threads. Within a task, further tasks stay on its thread.
 void run_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task);
 
-inline bool has_avx512() {
-  return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-}
+// Calls work(first, end) for consecutive ranges of `size`, as tasks.
+void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& work);
+
+// The instructions that Outspan's kernels may use: the processor's, or fewer if ATEN_CPU_CAPABILITY caps LibTorch's.
+struct Instructions {
+  bool avx2, avx_vnni, avx512, avx512_vnni, avx512_bf16, amx;
+};
+const Instructions& instructions();
 
 template <auto Kernel, class... Arguments>
 [[gnu::target("avx512bw,avx512dq,avx512vl,fma")]] auto with_avx512(const Arguments&... arguments) {
@@ -27,25 +37,53 @@ template <auto Kernel, class... Arguments>
   return Kernel(arguments...);
 }
 
-// Calls a kernel as compiled for the widest vectors that this CPU has. It may have a form of its own for each width.
-template <auto Widest, auto Middle = Widest, auto Narrowest = Middle, class... Arguments>
+// Calls a kernel as compiled for the widest vectors that this CPU has.
+template <auto Kernel, class... Arguments>
 auto vectorised(const Arguments&... arguments) {
-  if (has_avx512()) return with_avx512<Widest>(arguments...);
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return with_avx2<Middle>(arguments...);
-  return Narrowest(arguments...);
+  if (instructions().avx512) return with_avx512<Kernel>(arguments...);
+  if (instructions().avx2) return with_avx2<Kernel>(arguments...);
+  return Kernel(arguments...);
 }
+
+// Calls visit(index, lane) for each index below `count`. A fixed number of lanes is what lets -O2 vectorise.
+inline constexpr int row_lanes = 32;
+OUTSPAN_KERNEL void across(std::int64_t count, auto visit) {
+  std::int64_t done = 0;
+  for (; done + row_lanes <= count; done += row_lanes) {
+    for (int lane = 0; lane < row_lanes; ++lane) visit(done + lane, lane);
+  }
+  for (; done < count; ++done) visit(done, 0);
+}
+
+// The upper half of an fp32 number. Unlike LibTorch's type it has no branch for NaN, so its loops vectorise well.
+struct Bf16 {
+  Bf16() = default;
+  [[gnu::always_inline]] explicit Bf16(float value) : bits(rounded(value) >> 16) {}
+  [[gnu::always_inline]] explicit operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+
+  // The upper 16 bits of the result are the nearest bf16, and the even one of two.
+  [[gnu::always_inline]] static std::uint32_t rounded(float value) {
+    const auto whole = std::bit_cast<std::uint32_t>(value);
+    return whole + 0x7fff + (whole >> 16 & 1);
+  }
+
+  std::uint16_t bits;
+};
 
 // Numbers in a tensor's memory, which a kernel reads and writes as fp32.
 struct Numbers {
   void* data;
   bool bf16;  // else fp32
 
+  [[gnu::always_inline]] char* address(std::int64_t index) const {
+    return static_cast<char*>(data) + index * (bf16 ? 2 : 4);
+  }
   [[gnu::always_inline]] void read(std::int64_t first, std::int64_t count, float* to, float scale = 1) const {
-    if (bf16) return convert(static_cast<const c10::BFloat16*>(data) + first, to, count, scale);
+    if (bf16) return convert(static_cast<const Bf16*>(data) + first, to, count, scale);
     convert(static_cast<const float*>(data) + first, to, count, scale);
   }
   [[gnu::always_inline]] void write(std::int64_t first, std::int64_t count, const float* from, float scale = 1) const {
-    if (bf16) return convert(from, static_cast<c10::BFloat16*>(data) + first, count, scale);
+    if (bf16) return convert(from, static_cast<Bf16*>(data) + first, count, scale);
     convert(from, static_cast<float*>(data) + first, count, scale);
   }
 
@@ -53,12 +91,11 @@ struct Numbers {
   template <class From, class To>
   [[gnu::always_inline]] static void convert(const From* __restrict from, To* __restrict to, std::int64_t count,
                                              float scale) {
-    std::int64_t done = 0;
-    for (; done + 32 <= count; done += 32) {  // a fixed count is what lets -O2 vectorise
-      for (int i = 0; i < 32; ++i) to[done + i] = static_cast<float>(from[done + i]) * scale;
-    }
-    for (; done < count; ++done) to[done] = static_cast<float>(from[done]) * scale;
+    across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { to[i] = To(static_cast<float>(from[i]) * scale); });
   }
 };
+
+// Of a tensor in fp32 or bf16. An undefined one has no data.
+Numbers numbers_of(const at::Tensor& tensor);
 
 }  // namespace outspan

@@ -26,6 +26,8 @@ void for_each_head(const at::Tensor& qkv, const std::vector<std::int64_t>& lengt
   const std::int64_t band = 2 * form.reach + 1;
   const at::Tensor& rows = form.distance_rows;
   const std::int64_t* const distance_rows = rows.defined() ? rows.data_ptr<std::int64_t>() + rows.size(0) / 2 : nullptr;
+  const bool in_bf16 = qkv.scalar_type() == at::kBFloat16 && instructions().avx512_bf16;
+  const Arithmetic* const arithmetic = fastest_arithmetic(in_bf16 ? Element::bf16 : Element::fp32);
   std::vector<std::int64_t> rows_before{0};
   std::vector<std::int64_t> scores_before{0};
   for (const std::int64_t length : lengths) {
@@ -39,7 +41,7 @@ void for_each_head(const at::Tensor& qkv, const std::vector<std::int64_t>& lengt
     const ShareNumbers numbers =
         form.reach == 0 ? ShareNumbers{scores_before[task.sequence] + task.head * length * length, length, 1}
                         : ShareNumbers{(task.first_row * heads + task.head) * band + form.reach, 1, heads * band - 1};
-    work({length, qkv.size(3), dropout, numbers, form.reach, form.terms, distance_rows}, task);
+    work({length, qkv.size(3), dropout, numbers, form.reach, form.terms, distance_rows, arithmetic}, task);
   });
 }
 

@@ -28,7 +28,11 @@ OUTSPAN_KERNEL void sum_range(const MaskedSum sum, std::int64_t begin, std::int6
     if (sum.base.data) sum.base.read(begin, count, base);
     sum.x.read(begin, count, values);
     const auto first = static_cast<std::uint32_t>(sum.first_index + begin);
-    for (std::uint32_t i = 0; i < block; ++i) values[i] = base[i] + values[i] * sum.mask(first + i);
+    if (sum.mask.keeps_all()) {
+      for (std::uint32_t i = 0; i < block; ++i) values[i] += base[i];
+    } else {
+      for (std::uint32_t i = 0; i < block; ++i) values[i] = base[i] + values[i] * sum.mask(first + i);
+    }
     sum.target.write(begin, count, values);
   }
 }
@@ -36,14 +40,9 @@ OUTSPAN_KERNEL void sum_range(const MaskedSum sum, std::int64_t begin, std::int6
 // target = base + x × mask, for contiguous tensors. `base` may be undefined, or the target itself.
 at::Tensor masked_sum(at::Tensor target, const at::Tensor& base, const at::Tensor& x, const Dropout& dropout,
                       std::int64_t first = 0) {
-  const auto numbers = [](const at::Tensor& tensor) {
-    return tensor.defined() ? Numbers{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16} : Numbers{};
-  };
-  const MaskedSum sum{numbers(target), numbers(base), numbers(x), DropoutMask(dropout), first};
-  constexpr std::int64_t size = block * blocks_in_task;
-  run_tasks((x.numel() + size - 1) / size, [&](std::int64_t task) {
-    vectorised<sum_range>(sum, task * size, std::min(x.numel(), (task + 1) * size));
-  });
+  const MaskedSum sum{numbers_of(target), numbers_of(base), numbers_of(x), DropoutMask(dropout), first};
+  run_ranges(x.numel(), block * blocks_in_task,
+             [&](std::int64_t begin, std::int64_t end) { vectorised<sum_range>(sum, begin, end); });
   return target;
 }
 

@@ -26,6 +26,8 @@ class DropoutMask {
         threshold_(static_cast<std::uint32_t>(dropout.rate * 0x1p32)),
         kept_(static_cast<float>(1 / (1 - dropout.rate))) {}
 
+  bool keeps_all() const { return threshold_ == 0; }
+
   // 0 for a dropped element, else 1 / (1 - rate). This is Wellons' lowbias32 hash, with half of the key entering
   // midway so that two keys never give shifted copies.
   [[gnu::always_inline]] float operator()(std::uint32_t index) const {

@@ -6,7 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/engine/kernels/small_product.h"
+#include "core/engine/kernels/functions.h"
+#include "core/engine/kernels/products/small_product.h"
 
 // Queries go through in blocks. A block's scores are held as [key, query], so each vector lane follows one query and
 // a softmax needs no sum across lanes. Loops over a block have a fixed count, which is what lets -O2 vectorise them.
@@ -51,22 +52,12 @@ OUTSPAN_KERNEL void store(const Head& head, const MatrixView& from, const HeadRo
 }
 
 // table [key, query] = keys times the transpose of a block of queries. `turned` is room for that transpose.
-void against_block(const MatrixView& keys, const MatrixView& queries, const MatrixView& turned,
+void against_block(const Head& head, const MatrixView& keys, const MatrixView& queries, const MatrixView& turned,
                    const MatrixView& table) {
   for (std::int64_t column = 0; column < turned.rows; ++column) {
     for (int query = 0; query < block; ++query) turned.row(column)[query] = queries.row(query)[column];
   }
-  small_product(keys, turned, table);
-}
-
-// For x <= 0, within 3e-7 of its value. Below -40 it is zero, so that no product of it is a slow denormal.
-[[gnu::always_inline]] inline float exponential(float x) {
-  constexpr float shift = 0x1.8p23F;  // adding it rounds to a whole number, which lands in the low bits
-  const float shifted = x * 1.44269504F + shift;
-  const float r = x - (shifted - shift) * 0.693359375F + (shifted - shift) * 2.12194440e-4F;
-  const float series = 1 + r * (1 + r * (0.5F + r * (1.F / 6 + r * (1.F / 24 + r * (1.F / 120 + r * (1.F / 720))))));
-  const auto bits = std::bit_cast<std::uint32_t>(series) + (std::bit_cast<std::uint32_t>(shifted) << 23);
-  return std::bit_cast<float>(bits & -static_cast<std::uint32_t>(x > -40));
+  small_product(*head.arithmetic, keys, turned, table);
 }
 
 // Down each column's first `length` rows. The rows below belong to keys of zeros, and stay zero.
@@ -88,8 +79,8 @@ OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length) {
 }
 
 // The keys that a block of queries meets, as rows of a [key, query] table.
-struct Tile {
-  Tile(const Head& head, std::int64_t query) : first_query(query), keys(head.length) {
+struct Band {
+  Band(const Head& head, std::int64_t query) : first_query(query), keys(head.length) {
     if (head.reach == 0) return;
     first_key = std::max<std::int64_t>(0, query - head.reach) / product_rows * product_rows;
     keys = std::min(head.length, round_up(query + block + head.reach, product_rows)) - first_key;
@@ -103,22 +94,22 @@ struct Tile {
   std::int64_t keys;
 };
 
-OUTSPAN_KERNEL void hide_far_keys(const Tile& tile, std::int64_t reach, float* __restrict scores) {
+OUTSPAN_KERNEL void hide_far_keys(const Band& band, std::int64_t reach, float* __restrict scores) {
   const auto farthest = static_cast<int>(reach);
-  for (std::int64_t key = 0; key < tile.keys; ++key, scores += block) {
-    const auto distance = static_cast<int>(tile.first_query - tile.first_key - key);
+  for (std::int64_t key = 0; key < band.keys; ++key, scores += block) {
+    const auto distance = static_cast<int>(band.first_query - band.first_key - key);
     for (int i = 0; i < block; ++i) scores[i] = std::abs(distance + i) > farthest ? -1e30F : scores[i];
   }
 }
 
-OUTSPAN_KERNEL void drop_shares(const Head& head, const Tile& tile, const float* __restrict shares,
+OUTSPAN_KERNEL void drop_shares(const Head& head, const Band& band, const float* __restrict shares,
                                 float* __restrict dropped) {
   const DropoutMask mask(head.dropout);
   const ShareNumbers numbers = head.numbers;
   std::uint32_t of_query[block];
-  for (int i = 0; i < block; ++i) of_query[i] = numbers.first + (tile.first_query + i) * numbers.query_step;
-  for (std::int64_t key = 0; key < tile.keys; ++key, shares += block, dropped += block) {
-    const auto of_key = static_cast<std::uint32_t>((tile.first_key + key) * numbers.key_step);
+  for (int i = 0; i < block; ++i) of_query[i] = numbers.first + (band.first_query + i) * numbers.query_step;
+  for (std::int64_t key = 0; key < band.keys; ++key, shares += block, dropped += block) {
+    const auto of_key = static_cast<std::uint32_t>((band.first_key + key) * numbers.key_step);
     for (int i = 0; i < block; ++i) dropped[i] = shares[i] * mask(of_key + of_query[i]);
   }
 }
@@ -187,20 +178,20 @@ struct Shares {
     terms.keys = vectorised<load>(terms.shape, terms.used(input.distance_keys), &scratch, 1.F);
     for (std::int64_t first = 0; first < terms.queries.rows; first += block) {
       const MatrixView columns{terms.by_key.data + first, keys.rows, block, terms.by_key.row_step};
-      against_block(keys, terms.queries.block(first, block), turned, columns);
+      against_block(head, keys, terms.queries.block(first, block), turned, columns);
     }
   }
 
-  void compute(const Tile& tile) const {
-    against_block(tile.keys_of(keys), queries.block(tile.first_query, block), turned, tile.part_of(whole));
+  void compute(const Band& band) const {
+    against_block(head, band.keys_of(keys), queries.block(band.first_query, block), turned, band.part_of(whole));
     if (distances) {
-      small_product(distances->keys, turned, distances->by_query);
-      distances->for_each_score(tile.first_query, whole,
+      small_product(*head.arithmetic, distances->keys, turned, distances->by_query);
+      distances->for_each_score(band.first_query, whole,
                                 [](float& score, float by_query, float by_key) { score += by_query + by_key; });
     }
-    if (head.reach > 0) vectorised<hide_far_keys>(tile, head.reach, whole.data);
-    vectorised<softmax>(whole.data, tile.keys);
-    if (head.dropout.rate > 0) vectorised<drop_shares>(head, tile, whole.data, dropped.data);
+    if (head.reach > 0) vectorised<hide_far_keys>(band, head.reach, whole.data);
+    vectorised<softmax>(whole.data, band.keys);
+    if (head.dropout.rate > 0) vectorised<drop_shares>(head, band, whole.data, dropped.data);
   }
 
   const Head& head;
@@ -225,14 +216,14 @@ class DistanceGradients {
       by_query += score;
       by_key += score;
     });
-    small_product(sums_.by_query, shares_.queries.block(first_query, block), sums_.keys, /*add=*/true);
-    small_product(sums_.by_query.transposed(), shares_.distances->keys, queries, /*add=*/true);
+    small_product(*shares_.head.arithmetic, sums_.by_query, shares_.queries.block(first_query, block), sums_.keys, /*add=*/true);
+    small_product(*shares_.head.arithmetic, sums_.by_query.transposed(), shares_.distances->keys, queries, /*add=*/true);
   }
 
   // Adds to the gradient of the keys, and stores those of the distances.
   void finish(const MatrixView& keys, const Qkv& gradient) const {
-    small_product(sums_.by_key, shares_.distances->queries, keys, /*add=*/true);
-    small_product(sums_.by_key.transposed(), shares_.keys, sums_.queries);
+    small_product(*shares_.head.arithmetic, sums_.by_key, shares_.distances->queries, keys, /*add=*/true);
+    small_product(*shares_.head.arithmetic, sums_.by_key.transposed(), shares_.keys, sums_.queries);
     vectorised<store>(sums_.shape, sums_.queries, sums_.used(gradient.distance_queries), shares_.scale);
     vectorised<store>(sums_.shape, sums_.keys, sums_.used(gradient.distance_keys), 1.F);
   }
@@ -249,9 +240,9 @@ void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
   const Shares shares(head, input, scratch);
   const MatrixView contexts = scratch.matrix(head);
   for (std::int64_t first = 0; first < head.length; first += block) {
-    const Tile tile(head, first);
-    shares.compute(tile);
-    small_product(tile.part_of(shares.dropped).transposed(), tile.keys_of(shares.values), contexts.block(first, block));
+    const Band band(head, first);
+    shares.compute(band);
+    small_product(*head.arithmetic, band.part_of(shares.dropped).transposed(), band.keys_of(shares.values), contexts.block(first, block));
   }
   vectorised<store>(head, contexts, output, 1.F);
 }
@@ -267,14 +258,14 @@ void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& gr
   std::optional<DistanceGradients> distances;
   if (shares.distances) distances.emplace(shares, scratch);
   for (std::int64_t first = 0; first < head.length; first += block) {
-    const Tile tile(head, first);
-    const MatrixView scores = tile.part_of(table);
-    shares.compute(tile);
-    small_product(tile.part_of(shares.dropped), contexts.block(first, block), tile.keys_of(values), /*add=*/true);
-    against_block(tile.keys_of(shares.values), contexts.block(first, block), shares.turned, scores);
-    vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, tile.keys);
-    small_product(scores, shares.queries.block(first, block), tile.keys_of(keys), /*add=*/true);
-    small_product(scores.transposed(), tile.keys_of(shares.keys), queries.block(first, block));
+    const Band band(head, first);
+    const MatrixView scores = band.part_of(table);
+    shares.compute(band);
+    small_product(*head.arithmetic, band.part_of(shares.dropped), contexts.block(first, block), band.keys_of(values), /*add=*/true);
+    against_block(head, band.keys_of(shares.values), contexts.block(first, block), shares.turned, scores);
+    vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, band.keys);
+    small_product(*head.arithmetic, scores, shares.queries.block(first, block), band.keys_of(keys), /*add=*/true);
+    small_product(*head.arithmetic, scores.transposed(), band.keys_of(shares.keys), queries.block(first, block));
     if (distances) distances->add_block(first, scores, queries.block(first, block));
   }
   if (distances) distances->finish(keys, gradient);

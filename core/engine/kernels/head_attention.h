@@ -4,8 +4,9 @@
 
 #include "core/engine/kernels/cpu.h"
 #include "core/engine/kernels/dropout.h"
+#include "core/engine/kernels/products/tiles.h"
 
-// Attention for one head of one sequence, on one thread, in fp32 arithmetic.
+// Attention for one head of one sequence, on one thread. All but its products is in fp32.
 
 namespace outspan {
 
@@ -22,6 +23,7 @@ struct Head {
   std::int64_t reach;  // these three are AttentionForm's
   int terms;
   const std::int64_t* distance_rows;  // indexed by query - key, which may be negative; null if there are none
+  const Arithmetic* arithmetic;  // of its products
 };
 
 // [L, D] in the caller's memory.

@@ -13,10 +13,10 @@ struct Int8Matrix {
   at::Tensor sums;    // [out], of each row as rounded
 };
 
-// `weight` is [out, in], in fp32.
-Int8Matrix to_int8(const at::Tensor& weight);
+// `weight` is [out, in], in fp32. oneDNN also gets it on a processor for which Outspan has no faster products.
+Int8Matrix to_int8(const at::Tensor& weight, bool for_onednn = false);
 
-// As linear(), from fp32 to fp32.
-at::Tensor int8_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias);
+// As linear(). The result is in fp32, or in bf16 where that makes attention faster.
+at::Tensor int8_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias, bool gelu = false);
 
 }  // namespace outspan

@@ -1,8 +1,9 @@
 #include "core/engine/kernels/linear.h"
 
 #include <ATen/ATen.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/autograd/custom_function.h>
+
+#include "core/engine/kernels/products/product.h"
 
 namespace outspan {
 namespace {
@@ -10,55 +11,42 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-// LibTorch gives fp32 products to MKL, which is slow on AMD processors, and adds the bias in a pass of its own. Its
-// operator for oneDNN's linear layer has neither fault, but is only to be had by name, and has no derivative.
-const std::optional<c10::OperatorHandle>& onednn_linear() {
-  static const auto handle = c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
-  return handle;
-}
-
-bool onednn_is_faster(const at::Tensor& weight) {
-  // oneDNN compiles code for each new shape, which a small product does not repay.
-  if (!weight.is_cpu() || weight.numel() < 1 << 16 || !onednn_linear()) return false;
-  if (weight.scalar_type() == at::kBFloat16) return __builtin_cpu_supports("avx512bf16");
-  return weight.scalar_type() == at::kFloat && __builtin_cpu_is("amd");
-}
-
-at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const c10::IValue& bias = {}) {
-  const at::AutoDispatchBelowADInplaceOrView below_autograd;
-  c10::Stack arguments{a, b, bias, "none", c10::List<std::optional<at::Scalar>>(), ""};
-  onednn_linear()->callBoxed(arguments);
-  return arguments[0].toTensor();
-}
-
-struct OnednnLinear : torch::autograd::Function<OnednnLinear> {
+struct OwnLinear : torch::autograd::Function<OwnLinear> {
   static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& weight,
-                            const std::optional<at::Tensor>& bias) {
-    context->save_for_backward({x, weight});
+                            const std::optional<at::Tensor>& bias, bool gelu) {
+    const at::Tensor slopes = gelu ? at::empty({x.size(0), weight.size(0)}, weight.options()) : at::Tensor();
+    context->save_for_backward({x, weight, slopes});
     context->saved_data["has bias"] = bias.has_value();
-    return times_transpose(x, weight, bias);
+    return times_transpose(x, weight, {weight.scalar_type(), bias.value_or(at::Tensor()), gelu, slopes});
   }
 
   static variable_list backward(AutogradContext* context, const variable_list& grads) {
     const variable_list saved = context->get_saved_variables();
     const at::Tensor& x = saved[0];
-    const at::Tensor& grad = grads[0];
-    // An explanation needs no gradient of the weights, which is a third of the work.
-    if (!context->needs_input_grad(1)) return {times_transpose(grad, saved[1].t()), {}, {}};
-    // In bf16 at::mm is oneDNN too, and it reads a transposed first factor without copying it.
-    const bool bf16 = x.scalar_type() == at::kBFloat16;
-    return {times_transpose(grad, saved[1].t()), bf16 ? at::mm(grad.t(), x) : times_transpose(grad.t(), x.t()),
-            context->saved_data["has bias"].toBool() ? grad.sum(0) : at::Tensor()};
+    const at::Tensor grad = saved[2].defined() ? grads[0] * saved[2] : grads[0];
+    const Finish plain{x.scalar_type()};
+    // An explanation needs no gradient of the weights, and the lowest layer that learns none of its input.
+    const bool has_bias = context->saved_data["has bias"].toBool();
+    return {context->needs_input_grad(0) ? times_transpose(grad, saved[1].t(), plain) : at::Tensor(),
+            context->needs_input_grad(1) ? times_transpose(grad.t(), x.t(), plain) : at::Tensor(),
+            has_bias && context->needs_input_grad(2) ? grad.sum(0) : at::Tensor(),
+            {}};
   }
 };
 
 }  // namespace
 
-at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, Kernels kernels) {
+at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, Kernels kernels, bool gelu) {
   const at::ScalarType type = weight.scalar_type();
+  if (is_in_panels(weight)) return times_panels(x, weight, prepacked_outputs(weight), {type, bias, gelu});
   const auto own_bias = bias.defined() ? std::optional(bias.to(type)) : std::nullopt;
-  if (kernels == Kernels::fused && onednn_is_faster(weight)) return OnednnLinear::apply(x.to(type), weight, own_bias);
-  return at::linear(x.to(type), weight, own_bias);
+  // A small product does not repay its packing.
+  if (kernels != Kernels::fused || !weight.is_cpu() || weight.numel() < 1 << 16 || !has_own_products(type)) {
+    const at::Tensor result = at::linear(x.to(type), weight, own_bias);
+    return gelu ? at::gelu(result) : result;
+  }
+  const bool learns = at::GradMode::is_enabled() && (x.requires_grad() || weight.requires_grad() || (own_bias && own_bias->requires_grad()));
+  return learns ? OwnLinear::apply(x.to(type), weight, own_bias, gelu) : times_transpose(x, weight, {type, bias, gelu});
 }
 
 at::Tensor aligned_linear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias) {

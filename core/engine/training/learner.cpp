@@ -6,6 +6,7 @@
 #include "core/engine/depth.h"
 #include "core/engine/memory.h"
 #include "core/engine/out_of_memory.h"
+#include "core/engine/training/mentions.h"
 #include "core/experiment/engine.h"
 
 namespace outspan {
@@ -67,10 +68,9 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
     : model(start),
       settings(chosen),
       reporter(listener),
-      examples(data, model.tokenizer, fitting_shape({settings.max_length, settings.overlap}, model, reporter), settings,
-               reporter, lessons),
       network(model.config, device),
       optimizer(optimizer_for(model, device.place)),
+      examples(examples_of(data, lessons)),
       runs_ahead(device.place.is_cuda()) {
   if (device.card) {
     const std::string free = size_text(static_cast<double>(device.card->free_bytes));
@@ -81,6 +81,15 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
     reporter.warn(
         strf("With one inner step, {} is ordinary training; set inner_steps to 2 or more.", name_of(settings.method)));
   }
+}
+
+Examples Learner::examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons) {
+  const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
+  if (settings.mention == Mention::labelled || !facts_of(settings.method).trains(TaskHead::span))
+    return {data, model.tokenizer, shape, settings, reporter, lessons};
+  std::vector<Dataset> moved = data;
+  for (Dataset& dataset : moved) choose_mentions(dataset, network, model, shape, reporter);
+  return {moved, model.tokenizer, shape, settings, reporter, lessons};
 }
 
 std::optional<Updated> Learner::learn(std::int64_t update) {

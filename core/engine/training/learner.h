@@ -28,9 +28,9 @@ struct Learner {
   Model& model;
   const TrainSettings& settings;
   const Reporter& reporter;
-  Examples examples;
   Network network;
   AdamW optimizer;
+  Examples examples;
   std::int64_t tokens = 0;  // learnt from so far
   bool runs_ahead;
 
@@ -44,6 +44,7 @@ struct Learner {
     std::optional<c10::Event> ended;
   };
 
+  Examples examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons);
   Queued queue(std::int64_t update);
 
   std::optional<LossScaler> scaler_;

@@ -2,8 +2,9 @@
 
 #include <torch/csrc/autograd/autograd.h>
 
+#include "core/engine/encoders/positions.h"
+#include "core/engine/kernels/cpu_gate.h"
 #include "core/engine/kernels/linear.h"
-#include "core/engine/kernels/panel_linear.h"
 #include "tests/engine/engine_support.h"
 
 using namespace outspan;
@@ -67,17 +68,21 @@ class KernelsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void panelsGiveThePlainProductForAnyNumberOfRows() {
+  void gateAndRotationGiveThePlainValuesAndGradients() {
     at::manual_seed(0);
-    const at::Tensor weight = at::randn({48, 68});
-    const at::Tensor bias = at::randn({48});
-    if (!panels_are_faster(weight)) QSKIP("This processor uses oneDNN's products.");
-    const Int8Matrix bytes = to_int8(weight);
-    for (const std::int64_t rows : {1, 5, 6, 49, 203}) {
-      const at::Tensor x = at::randn({rows, 68});
-      const at::Tensor wanted = at::linear(x.to(at::kDouble), weight.to(at::kDouble), bias.to(at::kDouble));
-      VERIFY_BELOW(largest_difference(panel_linear(x, in_panels(weight), bias), wanted), 1e-4);
-      VERIFY_BELOW(((int8_linear(x, bytes, bias) - wanted).norm() / wanted.norm()).item<double>(), 0.02);
+    const Packed batch = of_lengths({1, 40, 7});
+    const auto results = [](const at::Tensor& output, const at::Tensor& x) {
+      return Weights{{"values", output}, {"gradient", torch::autograd::grad({output.sin().sum()}, {x})[0]}};
+    };
+    for (const int width : {2, 64, 300}) {
+      const at::Tensor x = (2 * at::randn({48, 2 * width})).requires_grad_();
+      const at::Tensor gated = at::gelu(x.slice(1, 0, width)) * x.slice(1, width);
+      VERIFY_BELOW(largest_difference(results(cpu_gelu_gate(x), x), results(gated, x)), 1e-4);
+
+      const at::Tensor qkv = at::randn({48, 3, heads, width}).requires_grad_();
+      const Rotation rotate(batch, width, 100);
+      const Weights plain = results(rotate(qkv, Kernels::plain), qkv);
+      VERIFY_BELOW(largest_difference(results(rotate(qkv, Kernels::fused), qkv), plain), 1e-5);
     }
   }
 

@@ -3,6 +3,7 @@
 #include "core/engine/methods/table.h"
 #include "core/engine/training/learner.h"
 #include "core/engine/training/trainer.h"
+#include "core/text/occurrences.h"
 #include "tests/engine/encoders/tiny_models.h"
 #include "tests/engine/engine_support.h"
 #include "tests/support/test.h"
@@ -94,6 +95,36 @@ class FewShotTrainingTest : public QObject {
     for (int i = 0; i < 60; ++i) data.passages[0].text += " " + passage;
     QVERIFY(windows({}) > 3);
     QCOMPARE(windows({.empty_windows = 0, .short_repeats = 2}), 1);
+  }
+
+  void repeatedAnswerIsLearntWhereTheStartingModelScoresItHighest() {
+    Dataset data = mill_question(true);
+    for (int i = 0; i < 6; ++i) data.passages[0].text += i % 2 ? " and a Red door" : " with a reddish red roof";
+    const Transcript said;
+    const TrainSettings settings{.max_length = 32, .overlap = 8, .mention = Mention::likeliest};
+    for (const char* family : {"distilbert", "roberta"}) {
+      Model model = load_model(fixture("models") / family);
+      const Network network(model.config, {});
+      const Windows windows(data, model.tokenizer, {32, 8}, Windows::Use::prediction);
+      const std::vector<Span> mentions = occurrences(data.passages[0].text, "red");
+      QCOMPARE(mentions.size(), 7);
+      std::map<double, std::pair<std::vector<TokenId>, int>> by_score;
+      for (const Window& window : windows.all()) {
+        const Sequence sequence = sequence_of(windows, window);
+        const at::Tensor logits = network.logits(model.weights, {sequence});
+        for (const Span mention : mentions) {
+          const auto at = windows.positions_of(window, mention);
+          if (at) by_score[(logits[at->first][0] + logits[at->second][1]).item<double>()] = {sequence.ids, at->first};
+        }
+      }
+      const auto is_best = [&](const Sequence& it) { return std::pair(it.ids, it.start) == by_score.rbegin()->second; };
+      // Whichever mention the label marks.
+      for (const Span labelled : {mentions.front(), mentions.back()}) {
+        data.questions[0].answers[0].span = labelled;
+        Learner learner(model, {data}, settings, {}, said.reporter);
+        QCOMPARE(std::ranges::count_if(learner.examples.batch(0), is_best), 1);
+      }
+    }
   }
 
   void frozenLayersStayAndTheRestLearnAsEver() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "core/engine/kernels/products/tiles.h"
 
 namespace outspan {
 
@@ -17,12 +17,12 @@ struct MatrixView {
   MatrixView transposed() const { return {data, columns, rows, column_step, row_step}; }
 };
 
-constexpr int product_rows = 8;
-constexpr int product_columns = 32;
+constexpr int product_rows = 2 * tile_word_unit;
+constexpr int product_columns = tile_column_unit;
 
-// c = a b, or c += a b, on one thread, for matrices that fit the cache. A BLAS spends half of such a product on
-// packing. c's sizes are multiples of the two above, only `a` may be transposed, and the rows of `b` and `c`
-// begin on 64-byte boundaries.
-void small_product(const MatrixView& a, const MatrixView& b, const MatrixView& c, bool add = false);
+// c = a b, or c += a b, on one thread, for matrices that fit the cache. The inner dimension is a multiple of
+// `product_rows`, c's columns are one of `product_columns`, and only `a` may be transposed.
+void small_product(const Arithmetic& arithmetic, const MatrixView& a, const MatrixView& b, const MatrixView& c,
+                   bool add = false);
 
 }  // namespace outspan

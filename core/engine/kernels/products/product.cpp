@@ -1,0 +1,225 @@
+#include "core/engine/kernels/products/product.h"
+
+#include <ATen/ATen.h>
+#include <ATen/Parallel.h>
+#include <ATen/ceil_div.h>
+
+#include "core/engine/kernels/cpu.h"
+#include "core/engine/kernels/functions.h"
+
+// A task multiplies a block of rows by one panel, which stays in the second-level cache while the rows pass by.
+
+namespace outspan {
+namespace {
+
+constexpr std::int64_t most_task_rows = 768;
+constexpr std::int64_t most_words = 768;  // of a panel at once
+constexpr std::int64_t least_halved_side = 384;
+
+Element element_of(at::ScalarType type) {
+  return type == at::kFloat ? Element::fp32 : type == at::kBFloat16 ? Element::bf16 : Element::int8;
+}
+
+const Scheme& scheme_of(const at::Tensor& panels) {
+  return panels.size(1) > 1 ? strassen_scheme : whole_scheme;
+}
+
+const Scheme& scheme_for(at::ScalarType type, std::int64_t shortest_side) {
+  return type == at::kFloat && shortest_side >= least_halved_side ? strassen_scheme : whole_scheme;
+}
+
+struct Product {
+  const Arithmetic& arithmetic;
+  const Tiles& tiles;
+  const Word* a;
+  std::span<const Word> panels;
+  std::int64_t words, rows, out;
+  Numbers result, slopes;
+  const float *bias, *steps, *sums;  // each is null, or goes on for a panel's width past `out`
+  bool gelu;
+};
+
+// One tile's place in one block of the result.
+struct Place {
+  std::int64_t row, rows, column, columns;
+};
+
+template <const Scheme& Cut>
+OUTSPAN_KERNEL Place place_of(const Product& it, int block, std::int64_t row, std::int64_t rows, std::int64_t panel) {
+  const std::int64_t top = row + block / 2 * Cut.part_of(it.rows);
+  const std::int64_t left = panel * panel_columns + block % 2 * Cut.part_of(it.out);
+  const std::int64_t columns = std::min({panel_columns, Cut.part_of(it.out) - panel * panel_columns, it.out - left});
+  return {top, std::min(rows, it.rows - top), left, columns};
+}
+
+OUTSPAN_KERNEL void prefetch(const Numbers numbers, std::int64_t out, const Place place) {
+  for (std::int64_t row = place.row; numbers.data && row < place.row + place.rows; ++row) {
+    const char* const run = numbers.address(row * out + place.column);
+    for (int line = 0; line < (numbers.bf16 ? 2 : 4); ++line) __builtin_prefetch(run + 64 * line, 1);
+  }
+}
+
+OUTSPAN_KERNEL void write(const Numbers numbers, std::int64_t first, std::int64_t count, const float* values) {
+  if (count == panel_columns) return numbers.write(first, panel_columns, values);  // a known count needs no loop
+  numbers.write(first, count, values);
+}
+
+OUTSPAN_KERNEL void finish_row(const Product& it, float (&values)[panel_columns], std::int64_t row, const Place place) {
+  if (it.steps) {
+    const RowScale scale = it.tiles.scales[row];
+    const float* const steps = it.steps + place.column;
+    const float* const sums = it.sums + place.column;
+    for (int i = 0; i < panel_columns; ++i) values[i] = values[i] * steps[i] * scale.step + scale.least * sums[i];
+  }
+  if (it.bias) {
+    const float* const bias = it.bias + place.column;
+    for (int i = 0; i < panel_columns; ++i) values[i] += bias[i];
+  }
+  if (it.slopes.data) {
+    float slopes[panel_columns];
+    for (int i = 0; i < panel_columns; ++i) {
+      const float share = normal_share(values[i]);
+      slopes[i] = share + values[i] * normal_density(values[i]);
+      values[i] *= share;
+    }
+    write(it.slopes, row * it.out + place.column, place.columns, slopes);
+  } else if (it.gelu) {
+    for (float& value : values) value *= normal_share(value);
+  }
+  write(it.result, row * it.out + place.column, place.columns, values);
+}
+
+// Adds up what each of the scheme's products gave for one tile, `step` apart in `sums`.
+template <const Scheme& Cut>
+OUTSPAN_KERNEL void finish_tile(const Product& it, int block, const Place place, const float* sums, std::int64_t step) {
+  for (std::int64_t r = 0; r < place.rows; ++r, sums += panel_columns) {
+    float values[panel_columns] = {};
+#pragma GCC unroll 7
+    for (std::size_t product = 0; product < Cut.products.size(); ++product) {
+      const float sign = Cut.products[product].into[block];
+      if (sign == 0) continue;
+      for (int i = 0; i < panel_columns; ++i) values[i] += sign * sums[product * step + i];
+    }
+    finish_row(it, values, place.row + r, place);
+  }
+}
+
+// Rows `first` to `end` of each block. `sums` has room for [products, end - first + 1, 64].
+template <const Scheme& Cut>
+OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::int64_t first, std::int64_t end,
+                                   float* sums) {
+  constexpr std::int64_t products = std::ssize(Cut.products);
+  constexpr int blocks = Cut.parts * Cut.parts;
+  const Tiles& a = it.tiles;
+  const std::int64_t passes = at::ceil_div(it.words, most_words);
+  const std::int64_t pass_words = at::round_up(at::ceil_div(it.words, passes), tile_word_unit);
+  const std::int64_t sums_step = (end - first + 1) * panel_columns;
+  const std::size_t share = pass_words * panel_columns / at::ceil_div(end - first, tile_rows);
+  for (std::int64_t product = 0; product < products; ++product) {
+    for (std::int64_t word = 0; word < it.words; word += pass_words) {
+      const std::int64_t words = std::min(pass_words, it.words - word);
+      const auto b = it.panels.subspan(((panel * products + product) * it.words + word) * panel_columns);
+      auto ahead = b.subspan(words * panel_columns);
+      const bool is_last = product == products - 1 && word + words == it.words;
+      for (std::int64_t row = first; row < end; row += tile_rows) {
+        const std::int64_t rows = std::min(tile_rows, end - row);
+        float* const own = sums + (products * passes > 1 ? (row - first) * panel_columns : 0);
+        for (int block = 0; is_last && block < blocks; ++block) {
+          prefetch(it.result, it.out, place_of<Cut>(it, block, row, rows, panel));
+          prefetch(it.slopes, it.out, place_of<Cut>(it, block, row, rows, panel));
+        }
+        const auto next = ahead.first(std::min(share, ahead.size()));
+        ahead = ahead.subspan(next.size());
+        it.arithmetic.multiply({it.a + product * a.product_step + row / tile_rows * a.tile_step + word * a.word_step,
+                                a.row_step, a.word_step, b.data(), panel_columns, own + product * sums_step,
+                                panel_columns, rows, panel_columns, words, word > 0, next});
+        for (int block = 0; is_last && block < blocks; ++block)
+          finish_tile<Cut>(it, block, place_of<Cut>(it, block, row, rows, panel), own, sums_step);
+      }
+    }
+  }
+}
+
+// Empty if `row` is undefined.
+std::vector<float> padded_row(const at::Tensor& row) {
+  if (!row.defined()) return {};
+  std::vector<float> values(row.numel() + panel_columns);
+  numbers_of(row.to(at::kFloat).contiguous()).read(0, row.numel(), values.data());
+  return values;
+}
+
+const float* or_null(const std::vector<float>& values) {
+  return values.empty() ? nullptr : values.data();
+}
+
+}  // namespace
+
+bool has_own_products(at::ScalarType type) {
+  if (type == at::kFloat) return instructions().avx2;
+  // AMX multiplies several times as fast as vectors do, and oneDNN uses it.
+  return (type == at::kBFloat16 || type == at::kChar) && fastest_arithmetic(element_of(type)) && !instructions().amx;
+}
+
+at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish) {
+  const Element element = element_of(panels.scalar_type());
+  const Scheme& scheme = scheme_of(panels);
+  TORCH_CHECK(x.dim() == 2 && words_in(x.size(1), element, scheme) == panels.size(2), "the factors' sizes differ");
+  at::Tensor result = at::empty({x.size(0), out}, finish.type);
+  if (result.numel() == 0) return result;
+  const Tiles tiles = in_tiles(x, element, scheme);
+  const auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
+  const Product product{
+                        *fastest_arithmetic(element),
+                        tiles,
+                        static_cast<const Word*>(tiles.memory.data_ptr()),
+                        {static_cast<const Word*>(panels.data_ptr()), panels.nbytes() / sizeof(Word)},
+                        panels.size(2),
+                        x.size(0),
+                        out,
+                        numbers_of(result),
+                        numbers_of(finish.slopes),
+                        or_null(bias),
+                        or_null(steps),
+                        or_null(sums),
+                        finish.gelu};
+
+  // A task takes several panels in turn, so that it can fetch the next one; a thread still gets several tasks.
+  const std::int64_t threads = at::in_parallel_region() ? 1 : at::get_num_threads();
+  const std::int64_t rows = scheme.part_of(x.size(0));
+  const std::int64_t wanted = threads > 1 ? 8 * threads : 1;
+  const std::int64_t cuts = std::max(at::ceil_div(x.size(0), most_task_rows),
+                                     std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * tile_rows)));
+  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), tile_rows);
+  const std::int64_t pairs = at::ceil_div(rows, task_rows) * panels.size(0);
+  const auto multiply = [&](auto... arguments) {
+    if (scheme.parts > 1) return vectorised<multiply_panel<strassen_scheme>>(arguments...);
+    vectorised<multiply_panel<whole_scheme>>(arguments...);
+  };
+  run_ranges(pairs, std::max<std::int64_t>(1, pairs / wanted), [&](std::int64_t begin, std::int64_t end) {
+    const at::Tensor room = at::empty({panels.size(1), task_rows + 1, panel_columns}, at::kFloat);
+    for (std::int64_t pair = begin; pair < end; ++pair) {
+      const std::int64_t first = pair / panels.size(0) * task_rows;
+      multiply(product, pair % panels.size(0), first, std::min(rows, first + task_rows), room.data_ptr<float>());
+    }
+  });
+  return result;
+}
+
+at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const Finish& finish) {
+  if (b.size(1) == 0) return at::zeros({a.size(0), b.size(0)}, finish.type);
+  const Scheme& scheme = scheme_for(finish.type, std::min({a.size(0), b.size(0), b.size(1)}));
+  return times_panels(a, in_panels(b, element_of(finish.type), scheme), b.size(0), finish);
+}
+
+at::Tensor prepacked_matrix(const at::Tensor& weight) {
+  const at::ScalarType type = weight.scalar_type();
+  const Scheme& scheme = scheme_for(type, std::min(weight.size(0), weight.size(1)));
+  const bool fits = weight.is_cpu() && has_own_products(type) && weight.size(0) % (scheme.parts * panel_columns) == 0;
+  return fits ? in_panels(weight, element_of(type), scheme) : weight;
+}
+
+std::int64_t prepacked_outputs(const at::Tensor& panels) {
+  return panels.size(0) * panel_columns * scheme_of(panels).parts;
+}
+
+}  // namespace outspan

@@ -1,0 +1,148 @@
+// Outspan's matrix products against LibTorch's in fp64. CTest runs this again with fewer instructions allowed.
+
+#include <ATen/Parallel.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include "core/engine/kernels/cpu.h"
+#include "core/engine/kernels/int8_linear.h"
+#include "core/engine/kernels/linear.h"
+#include "core/engine/kernels/products/product.h"
+#include "tests/engine/engine_support.h"
+
+using namespace outspan;
+using namespace outspan::test;
+
+namespace {
+
+struct Sizes {
+  std::int64_t rows, depth, out;
+};
+
+// The last three are halved in fp32, with and without a remainder; the last takes several passes along its depth.
+constexpr Sizes all_sizes[] = {{1, 1, 1},     {5, 7, 3},       {6, 64, 64},     {49, 68, 130},  {800, 33, 65},
+                               {7, 1601, 70}, {384, 384, 384}, {391, 387, 389}, {385, 1555, 512}};
+
+// Within this share of the largest number, a result is right in its type.
+std::map<at::ScalarType, double> own_types() {
+  std::map<at::ScalarType, double> types{{at::kFloat, 3e-6}};
+  if (fastest_arithmetic(Element::bf16)) types[at::kBFloat16] = 1e-2;
+  return types;
+}
+
+double error_of(const at::Tensor& found, const at::Tensor& wanted) {
+  return largest_difference(found, wanted) / wanted.abs().max().item<double>();
+}
+
+at::Tensor exact(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias) {
+  return at::linear(x.to(at::kDouble), weight.to(at::kDouble), bias.to(at::kDouble));
+}
+
+// The same numbers, with the other dimension running along the memory.
+at::Tensor turned(const at::Tensor& matrix) {
+  return matrix.t().contiguous().t();
+}
+
+}  // namespace
+
+class ProductsTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void everyArithmeticMultipliesSmallWholeNumbersExactly() {
+    at::manual_seed(0);
+    constexpr std::int64_t words = 3 * tile_word_unit;
+    constexpr std::int64_t columns = 3 * tile_column_unit;
+    for (const Arithmetic& arithmetic : arithmetics()) {
+      const std::int64_t each = elements_in_word(arithmetic.element);
+      const at::ScalarType type = each == 1 ? at::kFloat : each == 2 ? at::kBFloat16 : at::kChar;
+      for (std::int64_t rows = 1; rows <= tile_rows; ++rows) {
+        const at::Tensor a = at::randint(0, 100, {rows, words * each}).to(type);
+        const at::Tensor b = at::randint(-9, 10, {words, columns, each}).to(type);
+        const at::Tensor c = at::ones({tile_rows, columns});
+        const auto* const right = static_cast<const Word*>(b.data_ptr());
+        arithmetic.multiply({static_cast<const Word*>(a.data_ptr()), words, 1, right, columns, c.data_ptr<float>(),
+                             columns, rows, columns, words, /*add=*/true, std::span(right, 0)});
+        const at::Tensor wanted = at::ones_like(c);
+        wanted.slice(0, 0, rows).add_(a.to(at::kFloat).mm(b.mT().flatten(0, 1).to(at::kFloat)));
+        QVERIFY2(c.equal(wanted), arithmetic.name);
+      }
+    }
+  }
+
+  void anySizeAndLayoutGivesThePlainProduct() {
+    at::manual_seed(1);
+    for (const auto& [type, limit] : own_types()) {
+      for (const auto [rows, depth, out] : all_sizes) {
+        const at::Tensor a = at::randn({rows, depth}).to(type);
+        const at::Tensor b = at::randn({out, depth}).to(type);
+        const at::Tensor bias = at::randn({out});
+        const at::Tensor wanted = exact(a, b, bias);
+        for (const at::Tensor& left : {a, turned(a), a.repeat({1, 2}).slice(1, depth)}) {
+          for (const at::Tensor& right : {b, turned(b)})
+            VERIFY_BELOW(error_of(times_transpose(left, right, {type, bias}), wanted), limit);
+        }
+        VERIFY_BELOW(error_of(linear(a, prepacked_matrix(b), bias, Kernels::fused, true), at::gelu(wanted)), 2 * limit);
+      }
+    }
+  }
+
+  void largeLayerWithGeluHasThePlainGradients() {
+    at::manual_seed(2);
+    const std::vector<at::Tensor> inputs = {at::randn({401, 390}).requires_grad_(),
+                                            (at::randn({387, 390}) / 10).requires_grad_(),
+                                            at::randn({387}).requires_grad_()};
+    const at::Tensor direction = at::randn({401, 387});
+    const auto results = [&](const at::Tensor& output) {
+      std::vector<at::Tensor> all = torch::autograd::grad({output.to(at::kFloat)}, inputs, {direction});
+      all.push_back(output);
+      return all;
+    };
+    const std::vector<at::Tensor> wanted = results(at::gelu(exact(inputs[0], inputs[1], inputs[2])));
+    for (const auto& [type, limit] : own_types()) {
+      const auto found = results(linear(inputs[0], inputs[1].to(type), inputs[2], Kernels::fused, /*gelu=*/true));
+      for (std::size_t i = 0; i < wanted.size(); ++i) VERIFY_BELOW(error_of(found[i], wanted[i]), 2 * limit);
+    }
+  }
+
+  void int8IsNearThePlainProductInEitherLibrary() {
+    at::manual_seed(3);
+    for (const bool onednn : {false, true}) {
+      for (const auto [rows, depth, out] : std::span(all_sizes).subspan(1)) {
+        const at::Tensor x = at::randn({rows, depth}) + 1;
+        const at::Tensor weight = at::randn({out, depth});
+        const at::Tensor bias = at::randn({out});
+        const Int8Matrix bytes = to_int8(weight, onednn);
+        const at::Tensor found = int8_linear(x, bytes, bias);
+        VERIFY_BELOW(error_of(found, exact(x, weight, bias)), 0.04);
+        VERIFY_BELOW(error_of(int8_linear(x, bytes, bias, /*gelu=*/true), at::gelu(found)), 0.01);
+      }
+    }
+  }
+
+  // The worst case for sums in 16 bits: the largest inputs, and weights of one sign.
+  void int8DoesNotOverflow() {
+    const at::Tensor x = at::ones({2, 256});
+    x.select(1, 0).zero_();
+    const at::Tensor weight = at::stack({at::ones({256}), -at::ones({256})});
+    for (const bool onednn : {false, true}) {
+      VERIFY_BELOW(error_of(int8_linear(x, to_int8(weight, onednn), {}), x.mm(weight.t())), 0.04);
+    }
+  }
+
+  void threadsChangeNoBit() {
+    at::manual_seed(4);
+    const at::Tensor a = at::randn({900, 400});
+    const at::Tensor b = at::randn({500, 400});
+    const int threads = at::get_num_threads();
+    for (const auto& [type, limit] : own_types()) {
+      at::set_num_threads(3);
+      const at::Tensor shared = times_transpose(a, b, {type});
+      at::set_num_threads(1);
+      QVERIFY(times_transpose(a, b, {type}).equal(shared));
+    }
+    at::set_num_threads(threads);
+  }
+};
+
+OUTSPAN_TEST(ProductsTest);
+#include "products_test.moc"
