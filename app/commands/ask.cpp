@@ -7,6 +7,7 @@
 #include "app/terminal.h"
 #include "core/data/documents.h"
 #include "core/engine/torch_engine.h"
+#include "core/model/hub/hub.h"
 #include "core/store/search/document_search.h"
 #include "core/text/offsets.h"
 
@@ -43,6 +44,8 @@ void ask(AskOptions& options) {
   utf8_text(asked.question, "--question");
   asked.files = files_of(options.paths);
   if (options.all) asked.most_passages.reset();
+  // Asking the Hub for a newer commit would take as long as the answer.
+  if (const auto cached = local_model_folder(asked.model, ModelFiles::whole)) asked.model = cached->string();
   DocumentAnswers found = ask_documents(asked, *make_engine(options.device, Untrained::refuse), terminal());
   std::erase_if(found.answers, [&](const DocumentAnswer& it) { return options.abstention.abstains(it.probability); });
   clear_progress();

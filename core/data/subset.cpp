@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
+#include "core/base/first_equal.h"
 #include "core/base/random.h"
 
 namespace outspan {
@@ -44,13 +44,10 @@ Carved part_at(const Dataset& dataset, std::vector<bool> held_out) {
 }  // namespace
 
 std::vector<std::uint32_t> first_equal_passages(const Dataset& dataset) {
-  std::unordered_map<std::string_view, std::uint32_t> seen(dataset.passages.size());
-  std::vector<std::uint32_t> first;
-  first.reserve(dataset.passages.size());
-  for (const Passage& passage : dataset.passages) {
-    first.push_back(seen.try_emplace(passage.text, first.size()).first->second);
-  }
-  return first;
+  std::vector<std::string_view> texts;
+  texts.reserve(dataset.passages.size());
+  for (const Passage& passage : dataset.passages) texts.push_back(passage.text);
+  return first_equal_texts(texts);
 }
 
 Dataset keep_questions(const Dataset& dataset, const std::vector<bool>& keep) {

@@ -77,7 +77,7 @@ const bool installed = (c10::SetCPUAllocator(new TensorAllocator), true);
 
 void keep_freed_memory() {
   mallopt(M_MMAP_MAX, 0);
-  mallopt(M_ARENA_MAX, 1);        // a thread's own arena would give its memory back
+  mallopt(M_ARENA_MAX, 1);       // a thread's own arena would give its memory back
   mallopt(M_TOP_PAD, 64 << 20);  // so that huge pages are asked for before most of a new stretch is touched
   mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
 }

@@ -105,7 +105,8 @@ NamedTensors read_safetensors(const Path& file, Loading loading) {
   for (const Entry& entry : entries) {
     const std::uint64_t at = data_at + entry.begin;
     if (mapped.defined() && at % at::elementSize(entry.type) == 0) {
-      tensors[entry.name] = at::from_blob(mapped.data_ptr<std::uint8_t>() + at, entry.shape, [mapped](void*) {}, entry.type);
+      tensors[entry.name] =
+          at::from_blob(mapped.data_ptr<std::uint8_t>() + at, entry.shape, [mapped](void*) {}, entry.type);
       continue;
     }
     const at::Tensor tensor = at::empty(entry.shape, entry.type);

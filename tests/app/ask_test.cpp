@@ -4,6 +4,7 @@
 #include "core/base/install.h"
 #include "core/data/read.h"
 #include "core/text/offsets.h"
+#include "tests/support/http_server.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"
@@ -56,6 +57,21 @@ class AskTest : public QObject {
       VERIFY_CONTAINS(from_file[i]["sentence"].get<std::string>(), from_file[i]["text"].get<std::string>());
       QVERIFY(from_pipe[i]["start"] == from_file[i]["start"] && from_pipe[i]["file"] == "-");
     }
+  }
+
+  void cachedModelAnswersWithoutARequestToTheHub() {
+    const TempDir cache;
+    const std::string commit(40, 'c');
+    fs::create_directories(cache / "models--lab--tiny/refs");
+    fs::create_directories(cache / "models--lab--tiny/snapshots");
+    write_file(cache / "models--lab--tiny/refs/main", commit);
+    fs::copy(tiny_model(), cache / "models--lab--tiny/snapshots" / commit);
+    const HttpServer hub([](const HttpRequest&) { return HttpReply{404}; });
+    qunsetenv("HF_HUB_OFFLINE");
+    qputenv("HF_HUB_CACHE", cache.path().string());
+    qputenv("HF_ENDPOINT", hub.url());
+    QCOMPARE(run_outspan({"ask", "--model", "lab/tiny", "-q", "Who?"}, story).status, 0);
+    QVERIFY(hub.requests().empty());
   }
 
   void offsetsAreInTheFileWhateverItsLineEnds() {

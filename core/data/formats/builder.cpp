@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/first_equal.h"
 #include "core/base/hash.h"
 #include "core/data/formats/limits.h"
 #include "core/text/unicode.h"
@@ -198,11 +199,17 @@ CheckedDataset DatasetBuilder::finish(bool empty_means_unanswerable) {
 }
 
 std::vector<Problem> make_ids_unique(Dataset& dataset) {
-  std::unordered_map<std::string_view, std::size_t> last_suffix(dataset.questions.size());
+  std::vector<std::string_view> ids;
+  ids.reserve(dataset.questions.size());
+  for (const Question& question : dataset.questions) ids.push_back(question.id);
+  const std::vector<std::uint32_t> first = first_equal_texts(ids);
   std::vector<Problem> problems;
-  for (std::size_t i = 0; i < dataset.questions.size(); ++i) {
-    if (!last_suffix.try_emplace(dataset.questions[i].id, 1).second) problems.push_back({ProblemKind::repeated_id, i});
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (first[i] != i) problems.push_back({ProblemKind::repeated_id, i});
   }
+  if (problems.empty()) return problems;
+  std::unordered_map<std::string_view, std::size_t> last_suffix(ids.size());
+  for (const std::string_view id : ids) last_suffix.try_emplace(id, 1);
   for (Problem& problem : problems) {
     std::string& id = dataset.questions[problem.question].id;
     std::size_t& suffix = last_suffix.at(id);

@@ -35,7 +35,8 @@ void check_prediction(const Patient& patient, Findings& findings) {
         answer_questions(network, weights, dataset, windows, {.quantize = quantize}, findings.reporter);
     findings.measure(name + " logits", relative_error({{"logits", network.logits(working, batch)}}, wanted_logits),
                      limit);
-    const std::size_t others = count_other_answers(found, wanted, quantize == Quantize::int8 || device.precision != at::kFloat);
+    const std::size_t others =
+        count_other_answers(found, wanted, quantize == Quantize::int8 || device.precision != at::kFloat);
     findings.require(others == 0, strf("{} of {} answers differ", others, wanted.size()));
   };
   for (const Device& device : patient.precisions) {

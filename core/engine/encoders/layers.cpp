@@ -53,7 +53,8 @@ at::Tensor Layers::add(const at::Tensor& residual, const at::Tensor& x, double r
 }
 
 at::Tensor Layers::gate(const at::Tensor& x) const {
-  if (kernels == Kernels::fused && config.activation == Activation::gelu && fits_cpu_kernels(x)) return cpu_gelu_gate(x);
+  if (kernels == Kernels::fused && config.activation == Activation::gelu && fits_cpu_kernels(x))
+    return cpu_gelu_gate(x);
   const std::vector<at::Tensor> halves = x.chunk(2, 1);
   return activate(halves[0], config.activation) * halves[1];
 }

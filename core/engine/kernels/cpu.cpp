@@ -22,7 +22,8 @@ void run_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task
 }
 
 void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& work) {
-  run_tasks((count + size - 1) / size, [&](std::int64_t task) { work(task * size, std::min(count, (task + 1) * size)); });
+  run_tasks((count + size - 1) / size,
+            [&](std::int64_t task) { work(task * size, std::min(count, (task + 1) * size)); });
 }
 
 const Instructions& instructions() {

@@ -44,7 +44,8 @@ OUTSPAN_KERNEL void gate_row(const Numbers x, const Numbers grad, const Numbers 
 at::Tensor gate_rows(const at::Tensor& x, const at::Tensor& grad, at::Tensor to) {
   const std::array numbers{numbers_of(x), numbers_of(grad), numbers_of(to)};
   run_ranges(x.size(0), task_rows, [&, half = x.size(1) / 2](std::int64_t first, std::int64_t end) {
-    for (std::int64_t row = first; row < end; ++row) vectorised<gate_row>(numbers[0], numbers[1], numbers[2], half, row);
+    for (std::int64_t row = first; row < end; ++row)
+      vectorised<gate_row>(numbers[0], numbers[1], numbers[2], half, row);
   });
   return to;
 }

@@ -46,8 +46,9 @@ struct CpuRotation : torch::autograd::Function<CpuRotation> {
     context->save_for_backward({cosines, signed_sines});
     at::Tensor result = at::empty_like(qkv);
     const Turn turn{numbers_of(qkv), numbers_of(result), cosines.data_ptr<float>(), signed_sines.data_ptr<float>(),
-                    qkv.size(2), qkv.size(3)};
-    run_ranges(qkv.size(0), 32, [&](std::int64_t first, std::int64_t end) { vectorised<turn_tokens>(turn, first, end); });
+                    qkv.size(2),     qkv.size(3)};
+    run_ranges(qkv.size(0), 32,
+               [&](std::int64_t first, std::int64_t end) { vectorised<turn_tokens>(turn, first, end); });
     return result;
   }
 

@@ -216,8 +216,10 @@ class DistanceGradients {
       by_query += score;
       by_key += score;
     });
-    small_product(*shares_.head.arithmetic, sums_.by_query, shares_.queries.block(first_query, block), sums_.keys, /*add=*/true);
-    small_product(*shares_.head.arithmetic, sums_.by_query.transposed(), shares_.distances->keys, queries, /*add=*/true);
+    small_product(*shares_.head.arithmetic, sums_.by_query, shares_.queries.block(first_query, block), sums_.keys,
+                  /*add=*/true);
+    small_product(*shares_.head.arithmetic, sums_.by_query.transposed(), shares_.distances->keys, queries,
+                  /*add=*/true);
   }
 
   // Adds to the gradient of the keys, and stores those of the distances.
@@ -242,7 +244,8 @@ void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
   for (std::int64_t first = 0; first < head.length; first += block) {
     const Band band(head, first);
     shares.compute(band);
-    small_product(*head.arithmetic, band.part_of(shares.dropped).transposed(), band.keys_of(shares.values), contexts.block(first, block));
+    small_product(*head.arithmetic, band.part_of(shares.dropped).transposed(), band.keys_of(shares.values),
+                  contexts.block(first, block));
   }
   vectorised<store>(head, contexts, output, 1.F);
 }
@@ -261,7 +264,8 @@ void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& gr
     const Band band(head, first);
     const MatrixView scores = band.part_of(table);
     shares.compute(band);
-    small_product(*head.arithmetic, band.part_of(shares.dropped), contexts.block(first, block), band.keys_of(values), /*add=*/true);
+    small_product(*head.arithmetic, band.part_of(shares.dropped), contexts.block(first, block), band.keys_of(values),
+                  /*add=*/true);
     against_block(head, band.keys_of(shares.values), contexts.block(first, block), shares.turned, scores);
     vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, band.keys);
     small_product(*head.arithmetic, scores, shares.queries.block(first, block), band.keys_of(keys), /*add=*/true);

@@ -31,7 +31,8 @@ at::Tensor onednn_linear(const at::Tensor& x, const Int8Matrix& weight, const at
                    /*bias=*/c10::IValue(), 1.0, 0, at::kFloat, "none", c10::List<std::optional<at::Scalar>>(), ""});
   run_ranges(x.size(0), 32, [&, to = result.data_ptr<float>()](std::int64_t first, std::int64_t end) {
     for (std::int64_t row = first; row < end; ++row) {
-      vectorised<restore_row>(to + row * out, tiles.scales[row], weight.sums.data_ptr<float>(), bias.data_ptr<float>(), out);
+      vectorised<restore_row>(to + row * out, tiles.scales[row], weight.sums.data_ptr<float>(), bias.data_ptr<float>(),
+                              out);
     }
   });
   return result;
@@ -55,7 +56,8 @@ Int8Matrix to_int8(const at::Tensor& weight, bool for_onednn) {
   // Without VNNI, oneDNN adds pairs of products in 16 bits, which weights of 8 bits would overflow.
   const int largest = for_onednn && !instructions().avx512_vnni ? 63 : 127;
   const bool short_sums = !for_onednn && fastest_arithmetic(Element::int8)->short_sums;
-  const at::Tensor steps = (short_sums ? steps_for_short_sums(weight) : weight.abs().amax(1) / largest).clamp_min(1e-30);
+  const at::Tensor steps =
+      (short_sums ? steps_for_short_sums(weight) : weight.abs().amax(1) / largest).clamp_min(1e-30);
   const at::Tensor units = (weight / steps.unsqueeze(1)).round_();
   const at::Tensor bytes = units.to(at::kChar);
   return {for_onednn ? call_onednn("onednn::qlinear_prepack", {bytes, c10::IValue()})

@@ -45,7 +45,8 @@ at::Tensor linear(const at::Tensor& x, const at::Tensor& weight, const at::Tenso
     const at::Tensor result = at::linear(x.to(type), weight, own_bias);
     return gelu ? at::gelu(result) : result;
   }
-  const bool learns = at::GradMode::is_enabled() && (x.requires_grad() || weight.requires_grad() || (own_bias && own_bias->requires_grad()));
+  const bool learns = at::GradMode::is_enabled() &&
+                      (x.requires_grad() || weight.requires_grad() || (own_bias && own_bias->requires_grad()));
   return learns ? OwnLinear::apply(x.to(type), weight, own_bias, gelu) : times_transpose(x, weight, {type, bias, gelu});
 }
 

@@ -48,6 +48,19 @@ class ModelTest : public QObject {
     VERIFY_BELOW(largest_difference(load_model(copy.path()).weights, load_model(tiny_bert()).weights), 1e-3);
   }
 
+  void mappedTensorsEqualCopiedOnesAndOutliveTheirFile() {
+    const TempDir folder;
+    // Three bytes leave the numbers after them unaligned.
+    const NamedTensors tensors{{"a", at::arange(4.0)}, {"b", at::arange(3, at::kByte)}, {"c", at::arange(5.0)}};
+    write_safetensors(folder / "file", tensors);
+    const NamedTensors mapped = read_safetensors(folder / "file", Loading::map);
+    mapped.at("a").neg_();
+    QCOMPARE(largest_difference(read_safetensors(folder / "file", Loading::map), tensors), 0);
+    fs::remove(folder / "file");
+    QVERIFY(mapped.at("a").equal(-tensors.at("a")));
+    QCOMPARE(reinterpret_cast<std::uintptr_t>(mapped.at("c").data_ptr()) % sizeof(float), 0);
+  }
+
   void brokenFolderGetsASentenceThatSaysWhatToDo() {
     const auto refusal_after = [](const std::function<void(const Copy&)>& damage) {
       const Copy copy;

@@ -19,7 +19,7 @@ struct Sizes {
 };
 
 // The last three are halved in fp32, with and without a remainder; the last takes several passes along its depth.
-constexpr Sizes all_sizes[] = {{1, 1, 1},     {5, 7, 3},       {6, 64, 64},     {49, 68, 130},  {800, 33, 65},
+constexpr Sizes all_sizes[] = {{1, 1, 1},     {5, 7, 3},       {6, 64, 64},     {49, 68, 130},   {800, 33, 65},
                                {7, 1601, 70}, {384, 384, 384}, {391, 387, 389}, {385, 1555, 512}};
 
 // Within this share of the largest number, a result is right in its type.

@@ -102,7 +102,8 @@ OUTSPAN_KERNEL void pack_turned(const Source source, const Target target, std::i
       }
       for (std::int64_t word = 0; word < target.words; ++word) {
 #pragma GCC unroll 16
-        for (std::int64_t i = 0; i < lines; ++i) std::memcpy(&to[word * panel_columns + i], &staged[i * step + word], sizeof(Word));
+        for (std::int64_t i = 0; i < lines; ++i)
+          std::memcpy(&to[word * panel_columns + i], &staged[i * step + word], sizeof(Word));
       }
       to += target.product_step;
     }
@@ -188,8 +189,13 @@ at::Tensor in_panels(const at::Tensor& factor, Element element, const Scheme& sc
   at::Tensor panels = at::empty({count, products, words, panel_columns * elements_in_word(element)}, type_of(element));
   const at::Tensor given = with_runs(factor, scheme);
   const Source source(given, scheme);
-  const Target target{static_cast<Word*>(panels.data_ptr()), element == Element::bf16, scheme.products, &BlockProduct::b,
-                      words, words * panel_columns, products * words * panel_columns};
+  const Target target{static_cast<Word*>(panels.data_ptr()),
+                      element == Element::bf16,
+                      scheme.products,
+                      &BlockProduct::b,
+                      words,
+                      words * panel_columns,
+                      products * words * panel_columns};
   if (source.along_depth) {
     run_tasks(count, [&](std::int64_t panel) { vectorised<pack_turned>(source, target, panel); });
   } else {
@@ -211,8 +217,13 @@ Tiles in_tiles(const at::Tensor& factor, Element element, const Scheme& scheme) 
   if (is_ready) return tiles;
 
   tiles.memory = at::empty({std::ssize(scheme.products), lines, words}, at::kInt);
-  const Target target{static_cast<Word*>(tiles.memory.data_ptr()), element == Element::bf16, scheme.products,
-                      &BlockProduct::a, words, tiles.product_step, tiles.tile_step};
+  const Target target{static_cast<Word*>(tiles.memory.data_ptr()),
+                      element == Element::bf16,
+                      scheme.products,
+                      &BlockProduct::a,
+                      words,
+                      tiles.product_step,
+                      tiles.tile_step};
   constexpr std::int64_t share = 24;
   if (element == Element::int8) {
     tiles.scales.resize(given.size(0));

@@ -12,7 +12,7 @@
 namespace outspan {
 namespace {
 
-constexpr std::int64_t most_task_rows = 768;
+constexpr std::int64_t most_task_rows = 384;
 constexpr std::int64_t most_words = 768;  // of a panel at once
 constexpr std::int64_t least_halved_side = 384;
 
@@ -167,9 +167,9 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
   at::Tensor result = at::empty({x.size(0), out}, finish.type);
   if (result.numel() == 0) return result;
   const Tiles tiles = in_tiles(x, element, scheme);
-  const auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
-  const Product product{
-                        *fastest_arithmetic(element),
+  const auto [bias, steps, sums] =
+      std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
+  const Product product{*fastest_arithmetic(element),
                         tiles,
                         static_cast<const Word*>(tiles.memory.data_ptr()),
                         {static_cast<const Word*>(panels.data_ptr()), panels.nbytes() / sizeof(Word)},

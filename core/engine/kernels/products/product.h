@@ -11,7 +11,7 @@ struct Finish {
   at::ScalarType type;  // of the result: fp32 or bf16
   at::Tensor bias;      // [out], if defined
   bool gelu = false;
-  at::Tensor slopes;      // [rows, out]; if defined, it is filled with GELU's derivative
+  at::Tensor slopes;       // [rows, out]; if defined, it is filled with GELU's derivative
   at::Tensor steps, sums;  // in int8, as in Int8Matrix
 };
 

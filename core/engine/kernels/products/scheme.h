@@ -33,14 +33,13 @@ inline constexpr Scheme whole_scheme{1, one_product};
 
 // Seven products of halves do the work of eight (Strassen, 1969). The sums cost about a bit of precision, which only
 // fp32 can spare.
-inline constexpr BlockProduct seven_products[] = {
-    {{0, 1, 3}, {0, 1, 3}, {1, 0, 0, 1}},    //
-    {{2, 1, 3}, {0}, {0, 0, 1, -1}},         //
-    {{0}, {2, -1, 3}, {0, 1, 0, 1}},         //
-    {{3}, {1, -1, 0}, {1, 0, 1, 0}},         //
-    {{0, 1, 1}, {3}, {-1, 1, 0, 0}},         //
-    {{2, -1, 0}, {0, 1, 2}, {0, 0, 0, 1}},   //
-    {{1, -1, 3}, {1, 1, 3}, {1, 0, 0, 0}}};  //
+inline constexpr BlockProduct seven_products[] = {{{0, 1, 3}, {0, 1, 3}, {1, 0, 0, 1}},    //
+                                                  {{2, 1, 3}, {0}, {0, 0, 1, -1}},         //
+                                                  {{0}, {2, -1, 3}, {0, 1, 0, 1}},         //
+                                                  {{3}, {1, -1, 0}, {1, 0, 1, 0}},         //
+                                                  {{0, 1, 1}, {3}, {-1, 1, 0, 0}},         //
+                                                  {{2, -1, 0}, {0, 1, 2}, {0, 0, 0, 1}},   //
+                                                  {{1, -1, 3}, {1, 1, 3}, {1, 0, 0, 0}}};  //
 inline constexpr Scheme strassen_scheme{2, seven_products};
 
 }  // namespace outspan

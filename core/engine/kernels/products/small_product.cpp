@@ -22,7 +22,8 @@ OUTSPAN_KERNEL void pair_down(const MatrixView from, Word* to) {
 }
 
 OUTSPAN_KERNEL void pair_along(const MatrixView from, Word* to) {
-  for (std::int64_t row = 0; row < from.rows; ++row) Numbers{to, true}.write(row * from.columns, from.columns, from.row(row));
+  for (std::int64_t row = 0; row < from.rows; ++row)
+    Numbers{to, true}.write(row * from.columns, from.columns, from.row(row));
 }
 
 // Points the tile at copies of the factors in bf16.
@@ -48,7 +49,8 @@ void round_factors(const MatrixView& a, const MatrixView& b, Tile& tile) {
 void small_product(const Arithmetic& arithmetic, const MatrixView& a, const MatrixView& b, const MatrixView& c,
                    bool add) {
   const auto words = [](const MatrixView& matrix) { return reinterpret_cast<const Word*>(matrix.data); };
-  Tile tile{words(a), a.row_step, a.column_step, words(b), b.row_step, c.data, c.row_step, 0, c.columns, a.columns, add};
+  Tile tile{words(a),   a.row_step, a.column_step, words(b),  b.row_step, c.data,
+            c.row_step, 0,          c.columns,     a.columns, add};
   if (arithmetic.element == Element::bf16) round_factors(a, b, tile);
   tile.ahead = {tile.b, 0};
   for (std::int64_t row = 0; row < c.rows; row += tile_rows) {

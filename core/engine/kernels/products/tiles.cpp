@@ -73,7 +73,8 @@ OUTSPAN_KERNEL void multiply_columns(const Tile& tile, std::int64_t column) {
   Sums totals[Rows * Vectors] = {};
   const Word* a = tile.a;
   const Word* b = tile.b + column;
-  const std::int64_t ahead_step = std::ssize(tile.ahead) * Vectors * Set::lanes * tile_word_unit / (tile.columns * tile.words);
+  const std::int64_t ahead_step =
+      std::ssize(tile.ahead) * Vectors * Set::lanes * tile_word_unit / (tile.columns * tile.words);
   const Word* ahead = tile.ahead.data() + std::ssize(tile.ahead) * column / tile.columns;
   for (std::int64_t word = 0; word < tile.words; word += tile_word_unit) {
     __builtin_prefetch(ahead += ahead_step, 0, 2);
@@ -83,13 +84,15 @@ OUTSPAN_KERNEL void multiply_columns(const Tile& tile, std::int64_t column) {
     unrolled<tile_word_unit>([&](int) OUTSPAN_INLINED {
       Sums factors[Vectors];
       unrolled<Vectors>([&](int v) OUTSPAN_INLINED { factors[v] = reinterpret_cast<const Sums*>(b)[v]; });
-      unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED {
-        Set::add(sums[i], a[i / Vectors * tile.a_row_step], factors[i % Vectors]);
+      unrolled<Rows>([&](int r) OUTSPAN_INLINED {
+        const Word own = a[r * tile.a_row_step];
+        unrolled<Vectors>([&](int v) OUTSPAN_INLINED { Set::add(sums[r * Vectors + v], own, factors[v]); });
       });
       a += tile.a_word_step;
       b += tile.b_step;
     });
-    if constexpr (Set::short_sums) unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED { Set::widen(totals[i], sums[i]); });
+    if constexpr (Set::short_sums)
+      unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED { Set::widen(totals[i], sums[i]); });
   }
   unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED {
     using Floats = Set::Floats;
