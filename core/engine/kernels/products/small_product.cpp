@@ -1,6 +1,7 @@
 #include "core/engine/kernels/products/small_product.h"
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "core/engine/kernels/products/words.h"
@@ -13,7 +14,9 @@ Word* room(int which, std::int64_t words) {
   thread_local std::vector<Word> buffers[2];
   std::vector<Word>& buffer = buffers[which];
   if (std::ssize(buffer) < words + 16) buffer.resize(words + 16);
-  return buffer.data() + 16 - reinterpret_cast<std::uintptr_t>(buffer.data()) % 64 / sizeof(Word);
+  void* start = buffer.data();
+  std::size_t bytes = std::span(buffer).size_bytes();
+  return static_cast<Word*>(std::align(64, words * sizeof(Word), start, bytes));
 }
 
 OUTSPAN_KERNEL void pair_down(const MatrixView from, Word* to) {
