@@ -44,8 +44,7 @@ void ask(AskOptions& options) {
   utf8_text(asked.question, "--question");
   asked.files = files_of(options.paths);
   if (options.all) asked.most_passages.reset();
-  // Asking the Hub for a newer commit would take as long as the answer.
-  if (const auto cached = local_model_folder(asked.model, ModelFiles::whole)) asked.model = cached->string();
+  trust_cached_models();  // asking the Hub for a newer commit would take as long as the answer
   DocumentAnswers found = ask_documents(asked, *make_engine(options.device, Untrained::refuse), terminal());
   std::erase_if(found.answers, [&](const DocumentAnswer& it) { return options.abstention.abstains(it.probability); });
   clear_progress();

@@ -70,7 +70,9 @@ class AskTest : public QObject {
     qunsetenv("HF_HUB_OFFLINE");
     qputenv("HF_HUB_CACHE", cache.path().string());
     qputenv("HF_ENDPOINT", hub.url());
-    QCOMPARE(run_outspan({"ask", "--model", "lab/tiny", "-q", "Who?"}, story).status, 0);
+    const Outcome run = run_outspan({"ask", "--model", "lab/tiny", "-q", "Who?", "--max-length", "600"}, story);
+    QCOMPARE(run.status, 0);
+    VERIFY_CONTAINS(run.err, "lab/tiny reads at most 512 tokens");
     QVERIFY(hub.requests().empty());
   }
 

@@ -1,6 +1,7 @@
 #include "core/model/hub/hub.h"
 
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 #include "core/base/names.h"
@@ -14,6 +15,7 @@ namespace outspan {
 namespace {
 
 const std::string config_file = "config.json";
+std::atomic<bool> cache_is_trusted = false;
 
 struct HubName {
   std::string repository;
@@ -159,6 +161,10 @@ bool is_hub_name(const std::string& model) {
   return hub_name(model).has_value();
 }
 
+void trust_cached_models() {
+  cache_is_trusted = true;
+}
+
 std::optional<Path> local_model_folder(const std::string& model, ModelFiles wanted) {
   if (const auto name = hub_name(model)) return cached_folder(*name, wanted);
   std::error_code unreadable;
@@ -176,6 +182,7 @@ Path model_folder(const std::string& model, ModelFiles wanted, const Reporter& r
              "distilbert/distilbert-base-uncased.",
              model));
   }
+  if (local && cache_is_trusted) return *local;
   if (const auto variable = offline_variable()) {
     if (local) return *local;
     throw InputError(

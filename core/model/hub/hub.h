@@ -23,7 +23,10 @@ bool is_hub_name(const std::string& model);
 // and is taken from there when the Hub cannot be reached. A folder's contents are left for its reader to check.
 Path model_folder(const std::string& model, ModelFiles wanted, const Reporter& reporter);
 
-// The same, if it needs no network. Never throws.
+// From now on this process takes a cached model as it is, without asking the Hub for a newer commit.
+void trust_cached_models();
+
+// As model_folder(), if it needs no network. Never throws.
 std::optional<Path> local_model_folder(const std::string& model, ModelFiles wanted);
 
 }  // namespace outspan
