@@ -26,6 +26,18 @@ void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(
             [&](std::int64_t task) { work(task * size, std::min(count, (task + 1) * size)); });
 }
 
+void run_shrinking_ranges(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& work) {
+  const std::int64_t threads = threads_at_hand();
+  if (threads == 1) return work(0, count);
+  std::vector<std::int64_t> edges{0};
+  while (edges.back() < count) edges.push_back(edges.back() + 1 + (count - edges.back()) / (3 * threads));
+  run_tasks(std::ssize(edges) - 1, [&](std::int64_t task) { work(edges[task], edges[task + 1]); });
+}
+
+std::int64_t threads_at_hand() {
+  return at::in_parallel_region() ? 1 : at::get_num_threads();
+}
+
 const Instructions& instructions() {
   static const Instructions allowed = [] {
     const std::optional<std::string> cap = environment("ATEN_CPU_CAPABILITY");

@@ -21,6 +21,12 @@ void run_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task
 // Calls work(first, end) for consecutive ranges of `size`, as tasks.
 void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& work);
 
+// The same with ranges that get shorter, down to one, so that the threads end together.
+void run_shrinking_ranges(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& work);
+
+// The threads that tasks begun here would get.
+std::int64_t threads_at_hand();
+
 // The instructions that Outspan's kernels may use: the processor's, or fewer if ATEN_CPU_CAPABILITY caps LibTorch's.
 struct Instructions {
   bool avx2, avx_vnni, avx512, avx512_vnni, avx512_bf16, amx;

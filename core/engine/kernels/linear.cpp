@@ -1,8 +1,10 @@
 #include "core/engine/kernels/linear.h"
 
 #include <ATen/ATen.h>
+#include <ATen/ceil_div.h>
 #include <torch/csrc/autograd/custom_function.h>
 
+#include "core/engine/kernels/cpu.h"
 #include "core/engine/kernels/products/product.h"
 
 namespace outspan {
@@ -10,6 +12,41 @@ namespace {
 
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
+
+struct RowGradients {
+  Numbers given, slopes, product;  // the last two have data only after GELU
+  std::int64_t width;
+};
+
+OUTSPAN_KERNEL void sum_rows(const RowGradients it, std::int64_t first, std::int64_t end, float* __restrict sums) {
+  constexpr std::int64_t run = 256;
+  float values[run];
+  float slopes[run];
+  for (std::int64_t row = first; row < end; ++row) {
+    for (std::int64_t column = 0; column < it.width; column += run) {
+      const std::int64_t count = std::min(run, it.width - column);
+      it.given.read(row * it.width + column, count, values);
+      if (it.slopes.data) {
+        it.slopes.read(row * it.width + column, count, slopes);
+        across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { values[i] *= slopes[i]; });
+        it.product.write(row * it.width + column, count, values);
+      }
+      across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { sums[column + i] += values[i]; });
+    }
+  }
+}
+
+// The gradients of the product and of the bias, in one pass over memory. `slopes` may be undefined.
+std::pair<at::Tensor, at::Tensor> before_activation(const at::Tensor& grad, const at::Tensor& slopes) {
+  constexpr std::int64_t task_rows = 64;
+  const at::Tensor product = slopes.defined() ? at::empty_like(grad) : grad;
+  const at::Tensor sums = at::zeros({at::ceil_div(grad.size(0), task_rows), grad.size(1)}, at::kFloat);
+  const RowGradients rows{numbers_of(grad), numbers_of(slopes), numbers_of(product), grad.size(1)};
+  run_ranges(grad.size(0), task_rows, [&](std::int64_t first, std::int64_t end) {
+    vectorised<sum_rows>(rows, first, end, sums.data_ptr<float>() + first / task_rows * rows.width);
+  });
+  return {product, sums.sum(0)};
+}
 
 struct OwnLinear : torch::autograd::Function<OwnLinear> {
   static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& weight,
@@ -23,13 +60,14 @@ struct OwnLinear : torch::autograd::Function<OwnLinear> {
   static variable_list backward(AutogradContext* context, const variable_list& grads) {
     const variable_list saved = context->get_saved_variables();
     const at::Tensor& x = saved[0];
-    const at::Tensor grad = saved[2].defined() ? grads[0] * saved[2] : grads[0];
+    const bool wants_bias = context->saved_data["has bias"].toBool() && context->needs_input_grad(2);
+    const auto [grad, of_bias] = wants_bias || saved[2].defined() ? before_activation(grads[0].contiguous(), saved[2])
+                                                                  : std::pair(grads[0], at::Tensor());
     const Finish plain{x.scalar_type()};
     // An explanation needs no gradient of the weights, and the lowest layer that learns none of its input.
-    const bool has_bias = context->saved_data["has bias"].toBool();
     return {context->needs_input_grad(0) ? times_transpose(grad, saved[1].t(), plain) : at::Tensor(),
             context->needs_input_grad(1) ? times_transpose(grad.t(), x.t(), plain) : at::Tensor(),
-            has_bias && context->needs_input_grad(2) ? grad.sum(0) : at::Tensor(),
+            wants_bias ? of_bias : at::Tensor(),
             {}};
   }
 };

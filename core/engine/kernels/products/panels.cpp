@@ -110,23 +110,37 @@ OUTSPAN_KERNEL void pack_turned(const Source source, const Target target, std::i
   }
 }
 
-// Lines `first` to `end` of a source that runs along the lines, in groups of `Width`.
+// The words at one depth of lines `first` to `first + count`, of a source that runs along the lines.
+OUTSPAN_KERNEL void read_words(const Source& source, const BlockSum& sum, std::int64_t word, bool bf16,
+                               std::int64_t first, std::int64_t count, Word* to) {
+  if (!bf16) return source.read(sum, word, first, count, reinterpret_cast<float*>(to));
+  if (source.numbers.bf16 && 2 * word + 1 < source.runs && first + count <= source.length) {
+    const auto run = [&](std::int64_t index) OUTSPAN_INLINED {
+      return reinterpret_cast<const Bf16*>(source.numbers.address(source.find(0, index, first, count).first));
+    };
+    return pair_rows(run(2 * word), run(2 * word + 1), to, count);
+  }
+  float values[2][stage];
+  for (int half = 0; half < 2; ++half) source.read(sum, 2 * word + half, first, count, values[half]);
+  pair_rows(values[0], values[1], to, count);
+}
+
+// Those lines at every depth, in groups of `Width`. A group gets several words at once, which fill lines of the cache.
 template <std::int64_t Width>
 OUTSPAN_KERNEL void pack_groups(const Source source, const Target target, std::int64_t first, std::int64_t end) {
   const std::int64_t count = end - first;
-  for (std::int64_t word = 0; word < target.words; ++word) {
+  for (std::int64_t word = 0; word < target.words; word += tile_word_unit) {
     Word* to = target.data + first / Width * target.group_step + word * Width;
     for (const BlockProduct& product : target.products) {
-      float values[2][stage];
-      Word pairs[stage];
-      source.read(product.*target.side, target.bf16 ? 2 * word : word, first, count, values[0]);
-      if (target.bf16) {
-        source.read(product.*target.side, 2 * word + 1, first, count, values[1]);
-        pair_rows(values[0], values[1], pairs, count);
+      alignas(64) std::byte staged[tile_word_unit][stage * sizeof(Word)];
+      for (std::int64_t i = 0; i < tile_word_unit; ++i) {
+        read_words(source, product.*target.side, word + i, target.bf16, first, count,
+                   reinterpret_cast<Word*>(staged[i]));
       }
       for (std::int64_t group = 0; group < count / Width; ++group) {
-        const void* from = target.bf16 ? static_cast<void*>(pairs + group * Width) : values[0] + group * Width;
-        std::memcpy(to + group * target.group_step, from, Width * sizeof(Word));
+        constexpr std::size_t bytes = Width * sizeof(Word);
+        for (std::int64_t i = 0; i < tile_word_unit; ++i)
+          std::memcpy(to + group * target.group_step + i * Width, staged[i] + group * bytes, bytes);
       }
       to += target.product_step;
     }

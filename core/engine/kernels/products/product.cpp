@@ -1,7 +1,6 @@
 #include "core/engine/kernels/products/product.h"
 
 #include <ATen/ATen.h>
-#include <ATen/Parallel.h>
 #include <ATen/ceil_div.h>
 
 #include "core/engine/kernels/cpu.h"
@@ -92,10 +91,11 @@ OUTSPAN_KERNEL void finish_row(const Product& it, float (&values)[panel_columns]
 // Adds up what each of the scheme's products gave for one tile, `step` apart in `sums`.
 template <const Scheme& Cut>
 OUTSPAN_KERNEL void finish_tile(const Product& it, int block, const Place place, const float* sums, std::int64_t step) {
+  constexpr std::size_t products = Cut.products.size();
   for (std::int64_t r = 0; r < place.rows; ++r, sums += panel_columns) {
     float values[panel_columns] = {};
 #pragma GCC unroll 7
-    for (std::size_t product = 0; product < Cut.products.size(); ++product) {
+    for (std::size_t product = 0; product < products; ++product) {
       const float sign = Cut.products[product].into[block];
       if (sign == 0) continue;
       for (int i = 0; i < panel_columns; ++i) values[i] += sign * sums[product * step + i];
@@ -184,7 +184,7 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
                         finish.gelu};
 
   // A task takes several panels in turn, so that it can fetch the next one; a thread still gets several tasks.
-  const std::int64_t threads = at::in_parallel_region() ? 1 : at::get_num_threads();
+  const std::int64_t threads = threads_at_hand();
   const std::int64_t rows = scheme.part_of(x.size(0));
   const std::int64_t wanted = threads > 1 ? 8 * threads : 1;
   const std::int64_t cuts = std::max(at::ceil_div(x.size(0), most_task_rows),
@@ -195,7 +195,7 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
     if (scheme.parts > 1) return vectorised<multiply_panel<strassen_scheme>>(arguments...);
     vectorised<multiply_panel<whole_scheme>>(arguments...);
   };
-  run_ranges(pairs, std::max<std::int64_t>(1, pairs / wanted), [&](std::int64_t begin, std::int64_t end) {
+  run_shrinking_ranges(pairs, [&](std::int64_t begin, std::int64_t end) {
     const at::Tensor room = at::empty({panels.size(1), task_rows + 1, panel_columns}, at::kFloat);
     for (std::int64_t pair = begin; pair < end; ++pair) {
       const std::int64_t first = pair / panels.size(0) * task_rows;
