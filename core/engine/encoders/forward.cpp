@@ -21,9 +21,9 @@ at::Tensor post_norm_layer(Layers& layers, const std::string& layer, at::Tensor 
   const DropoutRates& rates = layers.rates;
   const at::Tensor context = attend(layers.qkv(x, layer), batch, layers.dropout(rates.attention), layers.kernels, form);
   const at::Tensor attended = layers.dense(context, layer + "attention_out");
-  x = layers.norm(layers.add(x, attended, rates.attention_output), layer + "attention_norm");
+  x = layers.add_and_norm(x, attended, rates.attention_output, layer + "attention_norm");
   const at::Tensor inner = layers.dense(x, layer + "up", layers.config.activation);
-  return layers.norm(layers.add(x, layers.dense(inner, layer + "down"), rates.hidden), layer + "output_norm");
+  return layers.add_and_norm(x, layers.dense(inner, layer + "down"), rates.hidden, layer + "output_norm");
 }
 
 at::Tensor forward(const PostNorm& design, Layers& layers, const Packed& batch) {

@@ -3,6 +3,7 @@
 #include <ATen/ATen.h>
 
 #include "core/engine/kernels/cpu_gate.h"
+#include "core/engine/kernels/cpu_norm.h"
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
 
@@ -41,6 +42,7 @@ at::Tensor Layers::qkv(const at::Tensor& x, const std::string& layer) const {
 
 at::Tensor Layers::norm(const at::Tensor& x, const std::string& name) const {
   const at::Tensor& gain = weights.at(name + ".weight");
+  if (fits_own_norm(x)) return cpu_norm(x, {}, gain, bias(name), config.norm_epsilon);
   return at::layer_norm(x.to(gain.scalar_type()), gain.sizes(), gain, bias(name), config.norm_epsilon);
 }
 
@@ -50,6 +52,11 @@ at::Tensor Layers::finish_embeddings(const at::Tensor& x) {
 
 at::Tensor Layers::add(const at::Tensor& residual, const at::Tensor& x, double rate) {
   return kernels == Kernels::fused ? add_dropped(residual, x, dropout(rate)) : residual + drop(x, dropout(rate));
+}
+
+at::Tensor Layers::add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name) {
+  if (rate > 0 || !fits_own_norm(residual) || !fits_own_norm(x)) return norm(add(residual, x, rate), name);
+  return cpu_norm(residual, x, weights.at(name + ".weight"), bias(name), config.norm_epsilon);
 }
 
 at::Tensor Layers::gate(const at::Tensor& x) const {
@@ -66,6 +73,10 @@ at::Tensor Layers::transform(const at::Tensor& x, const std::string& head) const
 at::Tensor Layers::bias(const std::string& name) const {
   const auto found = weights.find(name + ".bias");
   return found != weights.end() ? found->second : at::Tensor();
+}
+
+bool Layers::fits_own_norm(const at::Tensor& x) const {
+  return kernels == Kernels::fused && !at::GradMode::is_enabled() && fits_cpu_kernels(x);
 }
 
 at::Tensor activate(const at::Tensor& x, Activation activation) {

@@ -22,6 +22,8 @@ class Layers {
   at::Tensor finish_embeddings(const at::Tensor& x);
   // residual + x, with dropout on x.
   at::Tensor add(const at::Tensor& residual, const at::Tensor& x, double rate);
+  // norm(add(residual, x, rate), name)
+  at::Tensor add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name);
   // The activation of the left half of the columns, times the right half.
   at::Tensor gate(const at::Tensor& x) const;
   // norm(activation(dense(x))), which comes before a head's projection.
@@ -34,6 +36,7 @@ class Layers {
 
  private:
   at::Tensor bias(const std::string& name) const;
+  bool fits_own_norm(const at::Tensor& x) const;
 
   Random keys_;
   at::Tensor words_;

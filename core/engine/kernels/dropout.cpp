@@ -21,8 +21,8 @@ struct MaskedSum {
 };
 
 OUTSPAN_KERNEL void sum_range(const MaskedSum sum, std::int64_t begin, std::int64_t end) {
-  float base[block] = {};
-  float values[block] = {};
+  alignas(64) float base[block] = {};
+  alignas(64) float values[block] = {};
   for (; begin < end; begin += block) {
     const std::int64_t count = std::min(block, end - begin);
     if (sum.base.data) sum.base.read(begin, count, base);

@@ -62,8 +62,8 @@ void against_block(const Head& head, const MatrixView& keys, const MatrixView& q
 
 // Down each column's first `length` rows. The rows below belong to keys of zeros, and stay zero.
 OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length) {
-  float largest[block];
-  float sum[block] = {};
+  alignas(64) float largest[block];
+  alignas(64) float sum[block] = {};
   std::copy_n(table, block, largest);
   float* const end = table + length * block;
   for (float* row = table; row < end; row += block) {
@@ -106,7 +106,7 @@ OUTSPAN_KERNEL void drop_shares(const Head& head, const Band& band, const float*
                                 float* __restrict dropped) {
   const DropoutMask mask(head.dropout);
   const ShareNumbers numbers = head.numbers;
-  std::uint32_t of_query[block];
+  alignas(64) std::uint32_t of_query[block];
   for (int i = 0; i < block; ++i) of_query[i] = numbers.first + (band.first_query + i) * numbers.query_step;
   for (std::int64_t key = 0; key < band.keys; ++key, shares += block, dropped += block) {
     const auto of_key = static_cast<std::uint32_t>((band.first_key + key) * numbers.key_step);
@@ -117,7 +117,7 @@ OUTSPAN_KERNEL void drop_shares(const Head& head, const Band& band, const float*
 // Turns the gradient of the dropped shares into that of the scores, in place.
 OUTSPAN_KERNEL void softmax_backward(const float* __restrict shares, const float* __restrict dropped,
                                      float* __restrict grads, std::int64_t length) {
-  float mean[block] = {};
+  alignas(64) float mean[block] = {};
   for (std::int64_t at = 0; at < length * block; at += block) {
     for (int i = 0; i < block; ++i) mean[i] += grads[at + i] *= dropped[at + i];
   }

@@ -20,8 +20,8 @@ struct RowGradients {
 
 OUTSPAN_KERNEL void sum_rows(const RowGradients it, std::int64_t first, std::int64_t end, float* __restrict sums) {
   constexpr std::int64_t run = 256;
-  float values[run];
-  float slopes[run];
+  alignas(64) float values[run];
+  alignas(64) float slopes[run];
   for (std::int64_t row = first; row < end; ++row) {
     for (std::int64_t column = 0; column < it.width; column += run) {
       const std::int64_t count = std::min(run, it.width - column);

@@ -4,6 +4,7 @@
 
 #include "core/engine/encoders/positions.h"
 #include "core/engine/kernels/cpu_gate.h"
+#include "core/engine/kernels/cpu_norm.h"
 #include "core/engine/kernels/linear.h"
 #include "tests/engine/engine_support.h"
 
@@ -83,6 +84,22 @@ class KernelsTest : public QObject {
       const Rotation rotate(batch, width, 100);
       const Weights plain = results(rotate(qkv, Kernels::plain), qkv);
       VERIFY_BELOW(largest_difference(results(rotate(qkv, Kernels::fused), qkv), plain), 1e-5);
+    }
+  }
+
+  void ownNormIsThePlainNormOfTheSum() {
+    at::manual_seed(1);
+    for (const int width : {2, 64, 300}) {
+      const at::Tensor x = at::randn({70, width}) + 5;
+      const at::Tensor gain = at::randn({width});
+      const at::Tensor bias = at::randn({width});
+      const auto plain = [&](const at::Tensor& sum) { return at::layer_norm(sum, width, {}, {}, 1e-2) * gain; };
+      for (const at::ScalarType type : {at::kFloat, at::kBFloat16}) {
+        const at::Tensor other = at::randn_like(x).to(type);
+        VERIFY_BELOW(largest_difference(cpu_norm(x, other, gain, bias, 1e-2), plain(x.to(at::kDouble) + other) + bias),
+                     2e-5);
+        VERIFY_BELOW(largest_difference(cpu_norm(other, {}, gain, {}, 1e-2), plain(other.to(at::kDouble))), 2e-5);
+      }
     }
   }
 

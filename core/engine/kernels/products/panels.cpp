@@ -70,7 +70,7 @@ OUTSPAN_KERNEL void read_line(const Source& source, const BlockSum& sum, std::in
   if (!bf16) return source.read(sum, line, 0, words, reinterpret_cast<float*>(to));
   const std::int64_t depth = 2 * words;
   for (std::int64_t first = 0; first < depth; first += stage) {
-    float values[stage];
+    alignas(64) float values[stage];
     const std::int64_t count = std::min(stage, depth - first);
     source.read(sum, line, first, count, values);
     Numbers{to, bf16}.write(first, count, values);
@@ -120,37 +120,31 @@ OUTSPAN_KERNEL void read_words(const Source& source, const BlockSum& sum, std::i
     };
     return pair_rows(run(2 * word), run(2 * word + 1), to, count);
   }
-  float values[2][stage];
+  alignas(64) float values[2][stage];
   for (int half = 0; half < 2; ++half) source.read(sum, 2 * word + half, first, count, values[half]);
   pair_rows(values[0], values[1], to, count);
 }
 
-// Those lines at every depth, in groups of `Width`. A group gets several words at once, which fill lines of the cache.
+// Those lines at every depth, in groups of `Width`.
 template <std::int64_t Width>
 OUTSPAN_KERNEL void pack_groups(const Source source, const Target target, std::int64_t first, std::int64_t end) {
   const std::int64_t count = end - first;
-  for (std::int64_t word = 0; word < target.words; word += tile_word_unit) {
+  for (std::int64_t word = 0; word < target.words; ++word) {
     Word* to = target.data + first / Width * target.group_step + word * Width;
     for (const BlockProduct& product : target.products) {
-      alignas(64) std::byte staged[tile_word_unit][stage * sizeof(Word)];
-      for (std::int64_t i = 0; i < tile_word_unit; ++i) {
-        read_words(source, product.*target.side, word + i, target.bf16, first, count,
-                   reinterpret_cast<Word*>(staged[i]));
-      }
-      for (std::int64_t group = 0; group < count / Width; ++group) {
-        constexpr std::size_t bytes = Width * sizeof(Word);
-        for (std::int64_t i = 0; i < tile_word_unit; ++i)
-          std::memcpy(to + group * target.group_step + i * Width, staged[i] + group * bytes, bytes);
-      }
+      alignas(64) std::byte staged[stage * sizeof(Word)];
+      read_words(source, product.*target.side, word, target.bf16, first, count, reinterpret_cast<Word*>(staged));
+      for (std::int64_t group = 0; group < count / Width; ++group)
+        std::memcpy(to + group * target.group_step, staged + group * Width * sizeof(Word), Width * sizeof(Word));
       to += target.product_step;
     }
   }
 }
 
 OUTSPAN_KERNEL RowScale round_row(const float* __restrict row, std::uint8_t* __restrict bytes, std::int64_t width) {
-  std::array<float, row_lanes> lows;
+  alignas(64) std::array<float, row_lanes> lows;
   lows.fill(row[0]);
-  std::array<float, row_lanes> highs = lows;
+  alignas(64) std::array<float, row_lanes> highs = lows;
   across(width, [&](std::int64_t i, int lane) OUTSPAN_INLINED {
     lows[lane] = row[i] < lows[lane] ? row[i] : lows[lane];
     highs[lane] = row[i] > highs[lane] ? row[i] : highs[lane];

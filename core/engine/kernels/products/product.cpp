@@ -34,7 +34,7 @@ struct Product {
   std::span<const Word> panels;
   std::int64_t words, rows, out;
   Numbers result, slopes;
-  const float *bias, *steps, *sums;  // each is null, or goes on for a panel's width past `out`
+  const float *bias, *steps, *sums;  // each goes on for a panel's width past `out`; the last two may be null
   bool gelu;
 };
 
@@ -64,18 +64,8 @@ OUTSPAN_KERNEL void write(const Numbers numbers, std::int64_t first, std::int64_
 }
 
 OUTSPAN_KERNEL void finish_row(const Product& it, float (&values)[panel_columns], std::int64_t row, const Place place) {
-  if (it.steps) {
-    const RowScale scale = it.tiles.scales[row];
-    const float* const steps = it.steps + place.column;
-    const float* const sums = it.sums + place.column;
-    for (int i = 0; i < panel_columns; ++i) values[i] = values[i] * steps[i] * scale.step + scale.least * sums[i];
-  }
-  if (it.bias) {
-    const float* const bias = it.bias + place.column;
-    for (int i = 0; i < panel_columns; ++i) values[i] += bias[i];
-  }
   if (it.slopes.data) {
-    float slopes[panel_columns];
+    alignas(64) float slopes[panel_columns];
     for (int i = 0; i < panel_columns; ++i) {
       const float share = normal_share(values[i]);
       slopes[i] = share + values[i] * normal_density(values[i]);
@@ -89,19 +79,35 @@ OUTSPAN_KERNEL void finish_row(const Product& it, float (&values)[panel_columns]
 }
 
 // Adds up what each of the scheme's products gave for one tile, `step` apart in `sums`.
-template <const Scheme& Cut>
-OUTSPAN_KERNEL void finish_tile(const Product& it, int block, const Place place, const float* sums, std::int64_t step) {
+template <const Scheme& Cut, int Block = 0>
+OUTSPAN_KERNEL void finish_tile(const Product& it, std::int64_t row, std::int64_t rows, std::int64_t panel,
+                                const float* const tile, std::int64_t step) {
+  const Place place = place_of<Cut>(it, Block, row, rows, panel);
+  const float* sums = tile;
   constexpr std::size_t products = Cut.products.size();
+  const float* const bias = it.bias + place.column;
   for (std::int64_t r = 0; r < place.rows; ++r, sums += panel_columns) {
-    float values[panel_columns] = {};
+    alignas(64) float values[panel_columns];
+    if (products == 1 && it.steps) {
+      const RowScale scale = it.tiles.scales[place.row + r];
+      const float* const steps = it.steps + place.column;
+      const float* const weight_sums = it.sums + place.column;
+      for (int i = 0; i < panel_columns; ++i)
+        values[i] = sums[i] * steps[i] * scale.step + (scale.least * weight_sums[i] + bias[i]);
+    } else {
+      for (int i = 0; i < panel_columns; ++i) {
+        float sum = bias[i];
 #pragma GCC unroll 7
-    for (std::size_t product = 0; product < products; ++product) {
-      const float sign = Cut.products[product].into[block];
-      if (sign == 0) continue;
-      for (int i = 0; i < panel_columns; ++i) values[i] += sign * sums[product * step + i];
+        for (std::size_t product = 0; product < products; ++product) {
+          const float sign = Cut.products[product].into[Block];
+          if (sign != 0) sum += sign * sums[product * step + i];
+        }
+        values[i] = sum;
+      }
     }
     finish_row(it, values, place.row + r, place);
   }
+  if constexpr (Block + 1 < Cut.parts * Cut.parts) finish_tile<Cut, Block + 1>(it, row, rows, panel, tile, step);
 }
 
 // Rows `first` to `end` of each block. `sums` has room for [products, end - first + 1, 64].
@@ -133,8 +139,7 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
         it.arithmetic.multiply({it.a + product * a.product_step + row / tile_rows * a.tile_step + word * a.word_step,
                                 a.row_step, a.word_step, b.data(), panel_columns, own + product * sums_step,
                                 panel_columns, rows, panel_columns, words, word > 0, next});
-        for (int block = 0; is_last && block < blocks; ++block)
-          finish_tile<Cut>(it, block, place_of<Cut>(it, block, row, rows, panel), own, sums_step);
+        if (is_last) finish_tile<Cut>(it, row, rows, panel, own, sums_step);
       }
     }
   }
@@ -167,8 +172,8 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
   at::Tensor result = at::empty({x.size(0), out}, finish.type);
   if (result.numel() == 0) return result;
   const Tiles tiles = in_tiles(x, element, scheme);
-  const auto [bias, steps, sums] =
-      std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
+  auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
+  bias.resize(out + panel_columns);
   const Product product{*fastest_arithmetic(element),
                         tiles,
                         static_cast<const Word*>(tiles.memory.data_ptr()),
@@ -178,7 +183,7 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
                         out,
                         numbers_of(result),
                         numbers_of(finish.slopes),
-                        or_null(bias),
+                        bias.data(),
                         or_null(steps),
                         or_null(sums),
                         finish.gelu};
