@@ -139,7 +139,8 @@ def time_ceiling(job):
     if device == "cpu":
         products.append(lambda x, w: torch.ops.mkldnn._linear_pointwise(x, w, None, "none", [], ""))
     rate, count = 0, 1 if device == "cpu" else 50  # waiting for a GPU takes as long as one product
-    for rows in (512, 2048) if device == "cpu" else (16384,):
+    # A shared processor has slow spells, which would flatter everything that is compared with the ceiling.
+    for rows in (512, 2048) * 10 if device == "cpu" else (16384,):
         x, w = torch.randn(rows, width).to(device, dtype), torch.randn(inner, width).to(device, dtype)
         for product in products:
             times = [seconds(device, lambda f=product, x=x, w=w: [f(x, w) for _ in range(count)]) for _ in range(9)]
