@@ -146,17 +146,21 @@ Weights Network::hessian_times(const Weights& weights, const Batch& batch, const
 
 at::Tensor Network::logits(const Weights& weights, const Batch& batch) const {
   const Pass pass{kernels};
-  // With enough pieces each thread takes its own, so that none waits for another or reads from its cache.
-  auto pieces = pieces_for_one_thread(batch, piece_tokens / at::get_num_threads());
-  const bool apart = device.place.is_cpu() && std::ssize(pieces) >= 4 * at::get_num_threads();
-  if (!apart) pieces = split_batch(batch, piece_tokens);
-  std::vector<at::Tensor> parts(pieces.size());
-  const auto answer = [&](std::int64_t index) {
+  const auto answer = [&](std::span<const Sequence> piece) {
     const at::NoGradGuard no_gradients;
-    parts[index] = span_logits(weights, encode(config, weights, pack(pieces[index], device.place), pass), pass);
+    return span_logits(weights, encode(config, weights, pack(piece, device.place), pass), pass);
   };
-  if (apart) run_tasks(std::ssize(pieces), answer);
-  for (std::int64_t index = 0; !apart && index < std::ssize(pieces); ++index) answer(index);
+  // With enough pieces each thread takes its own, so that none waits for another or reads from its cache.
+  if (device.place.is_cpu()) {
+    const auto pieces = pieces_for_one_thread(batch, piece_tokens / at::get_num_threads());
+    if (std::ssize(pieces) >= 4 * at::get_num_threads()) {
+      std::vector<at::Tensor> parts(pieces.size());
+      run_tasks(std::ssize(pieces), [&](std::int64_t index) { parts[index] = answer(pieces[index]); });
+      return at::cat(parts);
+    }
+  }
+  std::vector<at::Tensor> parts;
+  for (const auto piece : split_batch(batch, piece_tokens)) parts.push_back(answer(piece));
   return at::cat(parts).cpu();
 }
 

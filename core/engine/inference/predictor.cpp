@@ -67,7 +67,8 @@ struct Answerer {
   KeptLogits* kept;
   Predictions predictions = Predictions(dataset.questions.size());
 
-  void answer(const Weights& weights, std::span<const QuestionWindows> questions, const std::string& activity) {
+  void answer(const Weights& weights, std::span<const QuestionWindows> questions) {
+    const std::string activity = "Answering " + dataset.name;
     for (std::size_t done = 0; done < questions.size();) {
       throw_if_interrupted();
       reporter.progress({activity, static_cast<std::int64_t>(done), std::ssize(questions)});
@@ -130,11 +131,10 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
   const std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);
   try {
-    answerer.answer(working_copy(weights, network.device, int8, windows.size(), kept, reporter), questions,
-                    "Answering " + dataset.name);
+    answerer.answer(working_copy(weights, network.device, int8, windows.size(), kept, reporter), questions);
   } catch (const Diverged&) {
     if (network.device.precision != at::kHalf) throw;
-    answerer.answer(weights, questions, "Answering " + dataset.name);
+    answerer.answer(weights, questions);
     reporter.warn("The model overflows fp16, so it answers in fp32, which is slower.");
   }
   return std::move(answerer.predictions);

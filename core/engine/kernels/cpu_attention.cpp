@@ -48,8 +48,8 @@ void for_each_head(const at::Tensor& qkv, const std::vector<std::int64_t>& lengt
 // One head's columns of a contiguous [T, parts, heads, D] tensor, from row `first` on.
 HeadRows rows_of(const at::Tensor& tensor, std::int64_t first, std::int64_t part, std::int64_t head) {
   const std::int64_t offset = first * tensor.stride(0) + part * tensor.stride(1) + head * tensor.stride(2);
-  char* const data = static_cast<char*>(tensor.data_ptr()) + offset * tensor.element_size();
-  return {{data, tensor.scalar_type() == at::kBFloat16}, tensor.stride(0)};
+  const Numbers whole = numbers_of(tensor);
+  return {{whole.address(offset), whole.bf16}, tensor.stride(0)};
 }
 
 // `distances` may be undefined.

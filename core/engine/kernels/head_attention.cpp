@@ -136,8 +136,7 @@ struct Distances {
         by_key(scratch.matrix(key_rows, by_query.rows)) {}
 
   HeadRows used(HeadRows table) const {
-    table.numbers.data =
-        static_cast<char*>(table.numbers.data) + first_row * table.stride * (table.numbers.bf16 ? 2 : 4);
+    table.numbers.data = table.numbers.address(first_row * table.stride);
     return table;
   }
 
