@@ -65,7 +65,9 @@ std::optional<Device> first_working_card(std::optional<int> wanted, const CudaFa
 
 Device fastest_device(const std::string& name, const CudaFacts& facts,
                       const std::function<std::int64_t(int)>& try_card) {
-  Device cpu{at::kCPU, instructions().avx512_bf16 ? at::kBFloat16 : at::kFloat};
+  const Instructions& has = instructions();
+  const bool halves_are_twice_as_fast = has.avx512_bf16 || has.avx512_vnni || has.avx_vnni || has.separate_adders;
+  Device cpu{at::kCPU, halves_are_twice_as_fast ? at::kBFloat16 : at::kFloat};
   if (name == "cpu") return cpu;
   Names reasons;
   if (const auto device = first_working_card(card_number(name), facts, try_card, reasons)) {

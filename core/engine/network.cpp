@@ -71,7 +71,9 @@ Network::Network(EncoderConfig encoder, Device chosen, const Tactics& tactics)
 
 Network Network::twice_differentiable() const {
   // One loss scale cannot keep two derivatives within fp16's range.
-  const at::ScalarType precision = device.precision == at::kHalf ? at::kFloat : device.precision;
+  // Its products are LibTorch's, which on a CPU are very slow in bf16 without instructions for it.
+  const bool needs_fp32 = device.precision == at::kHalf || (device.place.is_cpu() && !instructions().avx512_bf16);
+  const at::ScalarType precision = needs_fp32 ? at::kFloat : device.precision;
   Network twin(config, device, {.precision = precision, .piece_tokens = piece_tokens});
   twin.kernels = device.place.is_cpu() ? kernels : Kernels::plain;
   twin.checked = true;

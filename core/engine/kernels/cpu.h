@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <functional>
@@ -30,6 +31,7 @@ std::int64_t threads_at_hand();
 // The instructions that Outspan's kernels may use: the processor's, or fewer if ATEN_CPU_CAPABILITY caps LibTorch's.
 struct Instructions {
   bool avx2, avx_vnni, avx512, avx512_vnni, avx512_bf16, amx;
+  bool separate_adders;  // it multiplies two vectors and adds two more at once, whole numbers too
 };
 const Instructions& instructions();
 
@@ -61,16 +63,29 @@ OUTSPAN_KERNEL void across(std::int64_t count, auto visit) {
   for (; done < count; ++done) visit(done, 0);
 }
 
+// Joins the lanes by halves, which takes a few vector steps where a running total takes one for each lane.
+template <int Half = row_lanes / 2>
+OUTSPAN_KERNEL float join_lanes(std::array<float, row_lanes> lanes, auto join) {
+  for (int lane = 0; lane < Half; ++lane) lanes[lane] = join(lanes[lane], lanes[lane + Half]);
+  if constexpr (Half > 1) return join_lanes<Half / 2>(lanes, join);
+  return lanes[0];
+}
+OUTSPAN_KERNEL float lane_sum(const std::array<float, row_lanes>& lanes) {
+  return join_lanes(lanes, std::plus());
+}
+OUTSPAN_KERNEL float lane_max(const std::array<float, row_lanes>& lanes) {
+  return join_lanes(lanes, [](float a, float b) { return a > b ? a : b; });
+}
+
 // The upper half of an fp32 number. Unlike LibTorch's type it has no branch for NaN, so its loops vectorise well.
-struct Bf16 {
+struct [[gnu::may_alias]] Bf16 {
   Bf16() = default;
   [[gnu::always_inline]] explicit Bf16(float value) : bits(rounded(value) >> 16) {}
   [[gnu::always_inline]] explicit operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 
-  // The upper 16 bits of the result are the nearest bf16, and the even one of two.
+  // The upper 16 bits of the result are the nearest bf16, and the larger in size of two.
   [[gnu::always_inline]] static std::uint32_t rounded(float value) {
-    const auto whole = std::bit_cast<std::uint32_t>(value);
-    return whole + 0x7fff + (whole >> 16 & 1);
+    return std::bit_cast<std::uint32_t>(value) + 0x8000;
   }
 
   std::uint16_t bits;

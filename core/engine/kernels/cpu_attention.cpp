@@ -27,7 +27,7 @@ void for_each_head(const at::Tensor& qkv, const std::vector<std::int64_t>& lengt
   const at::Tensor& rows = form.distance_rows;
   const std::int64_t* const distance_rows = rows.defined() ? rows.data_ptr<std::int64_t>() + rows.size(0) / 2 : nullptr;
   const bool in_bf16 = qkv.scalar_type() == at::kBFloat16 && instructions().avx512_bf16;
-  const Arithmetic* const arithmetic = fastest_arithmetic(in_bf16 ? Element::bf16 : Element::fp32);
+  const Arithmetic* const arithmetic = plain_arithmetic(in_bf16 ? Element::bf16 : Element::fp32);
   std::vector<std::int64_t> rows_before{0};
   std::vector<std::int64_t> scores_before{0};
   for (const std::int64_t length : lengths) {
@@ -105,7 +105,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
 
 at::Tensor cpu_attention(const at::Tensor& qkv, const std::vector<std::int64_t>& lengths, const Dropout& dropout,
                          const AttentionForm& form) {
-  TORCH_CHECK(!form.distances.defined() || fits_cpu_kernels(form.distances));
+  TORCH_CHECK(!form.distances.defined() || (fits_cpu_kernels(form.distances) && form.distances.dtype() == qkv.dtype()));
   const auto distances = form.distances.defined() ? std::optional(form.distances) : std::nullopt;
   return CpuAttention::apply(qkv, distances, lengths, dropout, form).flatten(1);
 }

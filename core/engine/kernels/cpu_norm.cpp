@@ -2,8 +2,6 @@
 
 #include <ATen/ATen.h>
 
-#include <numeric>
-
 #include "core/engine/kernels/cpu.h"
 
 namespace outspan {
@@ -19,7 +17,7 @@ struct Norm {
 OUTSPAN_KERNEL float mean_of(std::int64_t count, auto term) {
   alignas(64) std::array<float, row_lanes> sums{};
   across(count, [&](std::int64_t i, int lane) OUTSPAN_INLINED { sums[lane] += term(i); });
-  return std::reduce(sums.begin(), sums.end()) / static_cast<float>(count);
+  return lane_sum(sums) / static_cast<float>(count);
 }
 
 template <class Number>

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <optional>
 #include <vector>
 
 #include "core/engine/kernels/functions.h"
 #include "core/engine/kernels/products/small_product.h"
+#include "core/engine/kernels/products/words.h"
 
 // Queries go through in blocks. A block's scores are held as [key, query], so each vector lane follows one query and
 // a softmax needs no sum across lanes. Loops over a block have a fixed count, which is what lets -O2 vectorise them.
@@ -21,28 +23,66 @@ std::int64_t round_up(std::int64_t count, std::int64_t unit) {
   return (count + unit - 1) / unit * unit;
 }
 
-// Zeroed matrices in memory that the thread keeps from one head to the next.
+// Memory that the thread keeps from one head to the next.
 class Scratch {
  public:
-  MatrixView matrix(std::int64_t rows, std::int64_t columns) {
-    thread_local std::vector<std::vector<float>> buffers;
-    if (used_ == buffers.size()) buffers.emplace_back();
-    std::vector<float>& buffer = buffers[used_++];
-    buffer.assign(rows * columns + 16, 0);
-    const auto past_line = reinterpret_cast<std::uintptr_t>(buffer.data()) % 64 / sizeof(float);
-    return {buffer.data() + 16 - past_line, rows, columns};
+  template <class Number>
+  Number* room(std::int64_t count) {
+    thread_local std::vector<std::vector<Number>> buffers;
+    if (used_ >= buffers.size()) buffers.resize(used_ + 1);
+    std::vector<Number>& buffer = buffers[used_++];
+    if (std::ssize(buffer) < count + 16) buffer.resize(count + 16);
+    return buffer.data() + 16 - reinterpret_cast<std::uintptr_t>(buffer.data()) % 64 / sizeof(Number);
   }
-  // [L, D], padded to whole blocks.
-  MatrixView matrix(const Head& head) { return matrix(round_up(head.length, block), round_up(head.width, block)); }
+  MatrixView unset(std::int64_t rows, std::int64_t columns) { return {room<float>(rows * columns), rows, columns}; }
+  MatrixView zeros(std::int64_t rows, std::int64_t columns) {
+    const MatrixView matrix = unset(rows, columns);
+    std::fill_n(matrix.data, rows * columns, 0.F);
+    return matrix;
+  }
 
  private:
   std::size_t used_ = 0;
 };
 
-OUTSPAN_KERNEL MatrixView load(const Head& head, const HeadRows& from, Scratch* scratch, float scale) {
-  const MatrixView to = scratch->matrix(head);
-  for (std::int64_t row = 0; row < head.length; ++row)
-    from.numbers.read(row * from.stride, head.width, to.row(row), scale);
+// Whether a factor's products all run along its rows, or some down its columns.
+enum class Read { along, both_ways };
+
+// [L, D], padded with zeros to whole blocks.
+template <class Number>
+OUTSPAN_KERNEL void copy_padded(const Head& head, const HeadRows& from, Number* to) {
+  const std::int64_t columns = round_up(head.width, block);
+  const std::int64_t kept = head.width == columns ? head.length : 0;
+  std::memset(to + kept * columns, 0, (round_up(head.length, block) - kept) * columns * sizeof(Number));
+  for (std::int64_t row = 0; row < head.length; ++row, to += columns) {
+    for (std::size_t line = 0; line < sizeof(Number); ++line)
+      __builtin_prefetch(from.numbers.address((row + 8) * from.stride) + 64 * line);
+    if constexpr (std::is_same_v<Number, float>) {
+      from.numbers.read(row * from.stride, head.width, to);
+    } else {
+      const auto* const own = reinterpret_cast<const Bf16*>(from.numbers.address(row * from.stride));
+      across(head.width, [&](std::int64_t i, int) OUTSPAN_INLINED { std::memcpy(to + i, own + i, sizeof(Bf16)); });
+    }
+  }
+}
+
+// As a factor of the head's products.
+OUTSPAN_KERNEL MatrixView load(const Head& head, const HeadRows& from, Scratch* scratch, Read read) {
+  MatrixView to{nullptr, round_up(head.length, block), round_up(head.width, block)};
+  if (head.arithmetic->element == Element::fp32) {
+    to.data = scratch->room<float>(to.rows * to.columns);
+    copy_padded(head, from, to.data);
+    return to;
+  }
+  Word* const along = scratch->room<Word>(to.rows * to.columns);
+  auto* const numbers = reinterpret_cast<Bf16*>(along);
+  copy_padded(head, from, numbers);
+  to.along = along;
+  if (read == Read::along) return to;
+  Word* const down = along + to.rows * to.columns / 2;
+  for (std::int64_t row = 0; row < to.rows; row += 2)
+    pair_rows(numbers + row * to.columns, numbers + (row + 1) * to.columns, down + row / 2 * to.columns, to.columns);
+  to.down = down;
   return to;
 }
 
@@ -51,17 +91,14 @@ OUTSPAN_KERNEL void store(const Head& head, const MatrixView& from, const HeadRo
     to.numbers.write(row * to.stride, head.width, from.row(row), scale);
 }
 
-// table [key, query] = keys times the transpose of a block of queries. `turned` is room for that transpose.
-void against_block(const Head& head, const MatrixView& keys, const MatrixView& queries, const MatrixView& turned,
-                   const MatrixView& table) {
-  for (std::int64_t column = 0; column < turned.rows; ++column) {
-    for (int query = 0; query < block; ++query) turned.row(column)[query] = queries.row(query)[column];
-  }
-  small_product(*head.arithmetic, keys, turned, table);
+// table [key, query] = keys times the transpose of a block of queries.
+void against_block(const Head& head, const MatrixView& keys, const MatrixView& queries, const MatrixView& table) {
+  small_product(*head.arithmetic, keys, queries.transposed(), table);
 }
 
-// Down each column's first `length` rows. The rows below belong to keys of zeros, and stay zero.
-OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length) {
+// Of the scores times `scale`, down each column's first `length` rows. The rows below belong to keys of zeros, and stay
+// zero.
+OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length, float scale) {
   alignas(64) float largest[block];
   alignas(64) float sum[block] = {};
   std::copy_n(table, block, largest);
@@ -70,7 +107,7 @@ OUTSPAN_KERNEL void softmax(float* __restrict table, std::int64_t length) {
     for (int i = 0; i < block; ++i) largest[i] = row[i] > largest[i] ? row[i] : largest[i];
   }
   for (float* row = table; row < end; row += block) {
-    for (int i = 0; i < block; ++i) sum[i] += row[i] = exponential(row[i] - largest[i]);
+    for (int i = 0; i < block; ++i) sum[i] += row[i] = exponential((row[i] - largest[i]) * scale);
   }
   for (float& total : sum) total = 1 / total;
   for (float* row = table; row < end; row += block) {
@@ -131,9 +168,11 @@ struct Distances {
   Distances(const Head& head, std::int64_t key_rows, Scratch& scratch)
       : sequence(head),
         first_row(head.distance_rows[1 - head.length]),
-        shape{head.distance_rows[head.length - 1] - first_row + 1, head.width},
-        by_query(scratch.matrix(round_up(shape.length, block), block)),
-        by_key(scratch.matrix(key_rows, by_query.rows)) {}
+        shape{.length = head.distance_rows[head.length - 1] - first_row + 1,
+              .width = head.width,
+              .arithmetic = head.arithmetic},
+        by_query(scratch.zeros(round_up(shape.length, block), block)),
+        by_key(scratch.zeros(key_rows, by_query.rows)) {}
 
   HeadRows used(HeadRows table) const {
     table.numbers.data = table.numbers.address(first_row * table.stride);
@@ -162,40 +201,39 @@ struct Distances {
 
 // What both passes begin with: a block's attention shares, before and after dropout.
 struct Shares {
-  Shares(const Head& shape, const Qkv& input, Scratch& scratch)
+  Shares(const Head& shape, const Qkv& input, Scratch& scratch, Read read)
       : head(shape),
         scale(1 / std::sqrt(static_cast<float>(head.terms * head.width))),
-        queries(vectorised<load>(head, input.queries, &scratch, scale)),
-        keys(vectorised<load>(head, input.keys, &scratch, 1.F).block(0, round_up(head.length, product_rows))),
-        values(vectorised<load>(head, input.values, &scratch, 1.F).block(0, keys.rows)),
-        turned(scratch.matrix(keys.columns, block)),
-        whole(scratch.matrix(keys.rows, block)),
-        dropped(head.dropout.rate > 0 ? scratch.matrix(keys.rows, block) : whole) {
+        queries(vectorised<load>(head, input.queries, &scratch, read)),
+        keys(vectorised<load>(head, input.keys, &scratch, read).block(0, round_up(head.length, product_rows))),
+        values(vectorised<load>(head, input.values, &scratch, Read::both_ways).block(0, keys.rows)),
+        whole(scratch.unset(keys.rows, block)),
+        dropped(head.dropout.rate > 0 ? scratch.zeros(keys.rows, block) : whole) {
     if (!head.distance_rows) return;
     Distances& terms = distances.emplace(head, keys.rows, scratch);
-    terms.queries = vectorised<load>(terms.shape, terms.used(input.distance_queries), &scratch, scale);
-    terms.keys = vectorised<load>(terms.shape, terms.used(input.distance_keys), &scratch, 1.F);
+    terms.queries = vectorised<load>(terms.shape, terms.used(input.distance_queries), &scratch, read);
+    terms.keys = vectorised<load>(terms.shape, terms.used(input.distance_keys), &scratch, read);
     for (std::int64_t first = 0; first < terms.queries.rows; first += block) {
       const MatrixView columns{terms.by_key.data + first, keys.rows, block, terms.by_key.row_step};
-      against_block(head, keys, terms.queries.block(first, block), turned, columns);
+      against_block(head, keys, terms.queries.block(first, block), columns);
     }
   }
 
   void compute(const Band& band) const {
-    against_block(head, band.keys_of(keys), queries.block(band.first_query, block), turned, band.part_of(whole));
+    against_block(head, band.keys_of(keys), queries.block(band.first_query, block), band.part_of(whole));
     if (distances) {
-      small_product(*head.arithmetic, distances->keys, turned, distances->by_query);
+      against_block(head, distances->keys, queries.block(band.first_query, block), distances->by_query);
       distances->for_each_score(band.first_query, whole,
                                 [](float& score, float by_query, float by_key) { score += by_query + by_key; });
     }
     if (head.reach > 0) vectorised<hide_far_keys>(band, head.reach, whole.data);
-    vectorised<softmax>(whole.data, band.keys);
+    vectorised<softmax>(whole.data, band.keys, scale);
     if (head.dropout.rate > 0) vectorised<drop_shares>(head, band, whole.data, dropped.data);
   }
 
   const Head& head;
   float scale;
-  MatrixView queries, keys, values, turned, whole, dropped;
+  MatrixView queries, keys, values, whole, dropped;
   std::optional<Distances> distances;
 };
 
@@ -204,8 +242,8 @@ class DistanceGradients {
  public:
   DistanceGradients(const Shares& shares, Scratch& scratch)
       : shares_(shares), sums_(shares.head, shares.keys.rows, scratch) {
-    sums_.queries = scratch.matrix(sums_.shape);
-    sums_.keys = scratch.matrix(sums_.shape);
+    sums_.queries = scratch.unset(sums_.by_query.rows, shares.keys.columns);
+    sums_.keys = scratch.zeros(sums_.by_query.rows, shares.keys.columns);
   }
 
   // Adds to the gradient of the block's queries.
@@ -226,7 +264,7 @@ class DistanceGradients {
     small_product(*shares_.head.arithmetic, sums_.by_key, shares_.distances->queries, keys, /*add=*/true);
     small_product(*shares_.head.arithmetic, sums_.by_key.transposed(), shares_.keys, sums_.queries);
     vectorised<store>(sums_.shape, sums_.queries, sums_.used(gradient.distance_queries), shares_.scale);
-    vectorised<store>(sums_.shape, sums_.keys, sums_.used(gradient.distance_keys), 1.F);
+    vectorised<store>(sums_.shape, sums_.keys, sums_.used(gradient.distance_keys), shares_.scale);
   }
 
  private:
@@ -238,8 +276,8 @@ class DistanceGradients {
 
 void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
   Scratch scratch;
-  const Shares shares(head, input, scratch);
-  const MatrixView contexts = scratch.matrix(head);
+  const Shares shares(head, input, scratch, Read::along);
+  const MatrixView contexts = scratch.unset(shares.queries.rows, shares.queries.columns);
   for (std::int64_t first = 0; first < head.length; first += block) {
     const Band band(head, first);
     shares.compute(band);
@@ -251,12 +289,13 @@ void attend_head(const Head& head, const Qkv& input, const HeadRows& output) {
 
 void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& grad, const Qkv& gradient) {
   Scratch scratch;
-  const Shares shares(head, input, scratch);
-  const MatrixView contexts = vectorised<load>(head, grad, &scratch, 1.F);  // from here on, each matrix is a gradient
-  const MatrixView queries = scratch.matrix(head);
-  const MatrixView keys = scratch.matrix(shares.keys.rows, shares.keys.columns);
-  const MatrixView values = scratch.matrix(keys.rows, keys.columns);
-  const MatrixView table = scratch.matrix(keys.rows, block);
+  const Shares shares(head, input, scratch, Read::both_ways);
+  const MatrixView contexts =
+      vectorised<load>(head, grad, &scratch, Read::both_ways);  // from here on, each matrix is a gradient
+  const MatrixView queries = scratch.unset(shares.queries.rows, shares.queries.columns);
+  const MatrixView keys = scratch.zeros(shares.keys.rows, shares.keys.columns);
+  const MatrixView values = scratch.zeros(keys.rows, keys.columns);
+  const MatrixView table = scratch.unset(keys.rows, block);
   std::optional<DistanceGradients> distances;
   if (shares.distances) distances.emplace(shares, scratch);
   for (std::int64_t first = 0; first < head.length; first += block) {
@@ -265,7 +304,7 @@ void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& gr
     shares.compute(band);
     small_product(*head.arithmetic, band.part_of(shares.dropped), contexts.block(first, block), band.keys_of(values),
                   /*add=*/true);
-    against_block(head, band.keys_of(shares.values), contexts.block(first, block), shares.turned, scores);
+    against_block(head, band.keys_of(shares.values), contexts.block(first, block), scores);
     vectorised<softmax_backward>(shares.whole.data, shares.dropped.data, scores.data, band.keys);
     small_product(*head.arithmetic, scores, shares.queries.block(first, block), band.keys_of(keys), /*add=*/true);
     small_product(*head.arithmetic, scores.transposed(), band.keys_of(shares.keys), queries.block(first, block));
@@ -273,7 +312,7 @@ void attend_head_backward(const Head& head, const Qkv& input, const HeadRows& gr
   }
   if (distances) distances->finish(keys, gradient);
   vectorised<store>(head, queries, gradient.queries, shares.scale);
-  vectorised<store>(head, keys, gradient.keys, 1.F);
+  vectorised<store>(head, keys, gradient.keys, shares.scale);
   vectorised<store>(head, values, gradient.values, 1.F);
 }
 

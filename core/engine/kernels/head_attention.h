@@ -23,7 +23,7 @@ struct Head {
   std::int64_t reach;  // these three are AttentionForm's
   int terms;
   const std::int64_t* distance_rows;  // indexed by query - key, which may be negative; null if there are none
-  const Arithmetic* arithmetic;       // of its products
+  const Arithmetic* arithmetic;       // of its products; bf16 only if the input is
 };
 
 // [L, D] in the caller's memory.

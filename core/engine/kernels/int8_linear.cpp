@@ -23,15 +23,14 @@ OUTSPAN_KERNEL void restore_row(float* __restrict row, RowScale scale, const flo
 
 at::Tensor onednn_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias) {
   const std::int64_t out = bias.size(0);
-  const Tiles tiles = in_tiles(x, Element::int8, whole_scheme);
-  const at::Tensor bytes = tiles.memory[0].view(at::kByte).narrow(0, 0, x.size(0)).narrow(1, 0, x.size(1)).contiguous();
-  at::Tensor result =
-      call_onednn("onednn::qlinear_pointwise",
-                  {bytes, /*x_scale=*/1.0, /*x_zero_point=*/0, weight.packed, weight.steps, at::zeros({out}, at::kLong),
-                   /*bias=*/c10::IValue(), 1.0, 0, at::kFloat, "none", c10::List<std::optional<at::Scalar>>(), ""});
+  const ByteRows rows = rounded_to_bytes(x, x.size(1));
+  at::Tensor result = call_onednn(
+      "onednn::qlinear_pointwise",
+      {rows.bytes, /*x_scale=*/1.0, /*x_zero_point=*/0, weight.packed, weight.steps, at::zeros({out}, at::kLong),
+       /*bias=*/c10::IValue(), 1.0, 0, at::kFloat, "none", c10::List<std::optional<at::Scalar>>(), ""});
   run_ranges(x.size(0), 32, [&, to = result.data_ptr<float>()](std::int64_t first, std::int64_t end) {
     for (std::int64_t row = first; row < end; ++row) {
-      vectorised<restore_row>(to + row * out, tiles.scales[row], weight.sums.data_ptr<float>(), bias.data_ptr<float>(),
+      vectorised<restore_row>(to + row * out, rows.scales[row], weight.sums.data_ptr<float>(), bias.data_ptr<float>(),
                               out);
     }
   });
@@ -61,7 +60,7 @@ Int8Matrix to_int8(const at::Tensor& weight, bool for_onednn) {
   const at::Tensor units = (weight / steps.unsqueeze(1)).round_();
   const at::Tensor bytes = units.to(at::kChar);
   return {for_onednn ? call_onednn("onednn::qlinear_prepack", {bytes, c10::IValue()})
-                     : in_panels(bytes, Element::int8, whole_scheme),
+                     : in_panels(bytes, *fastest_arithmetic(Element::int8), whole_scheme),
           steps, units.sum(1) * steps};
 }
 

@@ -53,6 +53,7 @@ class ProductsTest : public QObject {
     constexpr std::int64_t words = 3 * tile_word_unit;
     constexpr std::int64_t columns = 3 * tile_column_unit;
     for (const Arithmetic& arithmetic : arithmetics()) {
+      if (arithmetic.is_scaled()) continue;  // it needs packed factors, as in the next test
       const std::int64_t each = elements_in_word(arithmetic.element);
       const at::ScalarType type = each == 1 ? at::kFloat : each == 2 ? at::kBFloat16 : at::kChar;
       for (std::int64_t rows = 1; rows <= tile_rows; ++rows) {
@@ -60,11 +61,65 @@ class ProductsTest : public QObject {
         const at::Tensor b = at::randint(-9, 10, {words, columns, each}).to(type);
         const at::Tensor c = at::ones({tile_rows, columns});
         const auto* const right = static_cast<const Word*>(b.data_ptr());
-        arithmetic.multiply({static_cast<const Word*>(a.data_ptr()), words, 1, right, columns, c.data_ptr<float>(),
-                             columns, rows, columns, words, /*add=*/true, std::span(right, 0)});
+        arithmetic.multiply({static_cast<const Word*>(a.data_ptr()), words, 1, right, columns, tile_column_unit,
+                             c.data_ptr<float>(), columns, rows, columns, words, /*add=*/true, std::span(right, 0)});
         const at::Tensor wanted = at::ones_like(c);
         wanted.slice(0, 0, rows).add_(a.to(at::kFloat).mm(b.mT().flatten(0, 1).to(at::kFloat)));
         QVERIFY2(c.equal(wanted), arithmetic.name);
+      }
+    }
+  }
+
+  // Panels hold what the arithmetic reads, so that one tile at a time gives the product.
+  void everyArithmeticMultipliesWhatIsPackedForIt() {
+    at::manual_seed(5);
+    const at::Tensor a = at::randn({5, 301}) + 1;
+    const at::Tensor b = at::randn({panel_columns, 301});
+    const std::map<Element, double> limits{{Element::fp32, 5e-6}, {Element::bf16, 1e-2}, {Element::int16, 1e-3}};
+    for (const Arithmetic& arithmetic : arithmetics()) {
+      if (arithmetic.element == Element::int8) continue;
+      for (const bool along : {true, false}) {
+        const Passes passes(a.size(1), arithmetic, whole_scheme);
+        const Tiles left = in_tiles(along ? a : turned(a), arithmetic, whole_scheme);
+        const at::Tensor panel = in_panels(along ? b : turned(b), arithmetic, whole_scheme);
+        const auto* const right = static_cast<const Word*>(panel.data_ptr());
+        const at::Tensor c = at::ones({paired_tile_rows, panel_columns});
+        arithmetic.multiply({static_cast<const Word*>(left.memory.data_ptr()), left.row_step, left.word_step, right,
+                             tile_column_unit, passes.step * tile_column_unit, c.data_ptr<float>(), panel_columns,
+                             a.size(0), panel_columns, passes.words, /*add=*/true, std::span(right, 0)});
+        VERIFY_BELOW(error_of(c.slice(0, 0, 5), exact(a, b, at::ones({1}))), limits.at(arithmetic.element));
+        QVERIFY2(c.slice(0, 5).eq(1).all().item<bool>(), arithmetic.name);
+      }
+    }
+  }
+
+  // Equal lines give the largest sum that int16 can meet, and one spike the largest number.
+  void eachLineKeepsItsPrecisionAtAnySize() {
+    at::manual_seed(6);
+    constexpr std::int64_t depth = 2 * most_pass_words;
+    const at::Tensor shapes = at::stack({at::ones({depth}), -at::ones({depth}), at::randn({depth}), at::eye(depth)[0],
+                                         at::eye(depth)[2], at::zeros({depth})});
+    const at::Tensor a = at::cat({shapes, shapes * 1e-24, shapes * 1e24}).to(at::kBFloat16);
+    const at::Tensor b = at::cat({shapes, shapes * 1e-5, shapes * 1e5}).to(at::kBFloat16);
+    const at::Tensor lengths = a.to(at::kDouble).norm(2, 1).outer(b.to(at::kDouble).norm(2, 1));
+    for (const auto& [type, limit] : own_types()) {
+      for (const bool along : {true, false}) {
+        const at::Tensor found = times_transpose(along ? a : turned(a), along ? b : turned(b), {type});
+        const at::Tensor errors = (found.to(at::kDouble) - exact(a, b, at::zeros({1}))).abs();
+        QVERIFY(errors.le(lengths * (limit + 1e-4)).all().item<bool>());  // equal terms all round the same way
+      }
+    }
+  }
+
+  void numberThatIsNotFiniteSpoilsItsRow() {
+    for (const auto& [type, limit] : own_types()) {
+      for (const float bad : {NAN, INFINITY}) {
+        const at::Tensor a = at::ones({9, 70}, type);
+        a[3][5] = bad;
+        for (const at::Tensor& left : {a, turned(a)}) {
+          const at::Tensor finite = times_transpose(left, at::ones({4, 70}, type), {type}).isfinite();
+          QVERIFY(finite.equal(at::arange(9).ne(3).unsqueeze(1).expand({9, 4})));
+        }
       }
     }
   }

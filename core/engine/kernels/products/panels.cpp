@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include "core/engine/kernels/products/scaling.h"
+#include "core/engine/kernels/products/source.h"
 #include "core/engine/kernels/products/words.h"
 
 namespace outspan {
@@ -12,108 +14,137 @@ namespace {
 
 constexpr std::int64_t stage = 192;  // numbers that are converted at once; a multiple of a tile's rows and of a panel
 
-// A factor as it lies in memory, where a run of neighbours follows either its depth or its lines.
-struct Source {
-  Source(const at::Tensor& factor, const Scheme& scheme)
-      : along_depth(factor.stride(1) == 1),
-        numbers(numbers_of(factor)),
-        runs(factor.size(along_depth ? 0 : 1)),
-        length(factor.size(along_depth ? 1 : 0)),
-        step(factor.stride(along_depth ? 0 : 1)),
-        part_runs(scheme.part_of(runs)),
-        part_length(scheme.part_of(length)) {}
-
-  // Where numbers `first` to `first + count` of one run of a block begin, and how many lie within the block's edges.
-  OUTSPAN_KERNEL std::pair<std::int64_t, std::int64_t> find(int block, std::int64_t run, std::int64_t first,
-                                                            std::int64_t count) const {
-    const std::int64_t row = run + (along_depth ? block / 2 : block % 2) * part_runs;
-    const std::int64_t column = first + (along_depth ? block % 2 : block / 2) * part_length;
-    const std::int64_t left = run < part_runs && row < runs ? std::min(part_length - first, length - column) : 0;
-    const std::int64_t present = std::clamp<std::int64_t>(left, 0, count);
-    // The processor does not foresee steps from run to run.
-    for (std::int64_t i = 0; i < present && !along_depth; i += 16)
-      __builtin_prefetch(numbers.address((row + 8) * step + column + i));
-    return {row * step + column, present};
-  }
-
-  // Past a block's edges its numbers are zero. Only fp32 is cut into blocks that are added.
-  OUTSPAN_KERNEL void read(const BlockSum& sum, std::int64_t run, std::int64_t first, std::int64_t count,
-                           float* __restrict to) const {
-    const auto [at, present] = find(sum.first, run, first, count);
-    const auto [second_at, added] = find(sum.second, run, first, sum.sign != 0 ? count : 0);
-    const std::int64_t both = std::min(present, added);
-    const auto* const one = reinterpret_cast<const float*>(numbers.address(at));
-    const auto* const other = reinterpret_cast<const float*>(numbers.address(second_at));
-    const float sign = sum.sign;
-    across(both, [&](std::int64_t i, int) OUTSPAN_INLINED { to[i] = one[i] + sign * other[i]; });
-    if (both < present) numbers.read(at + both, present - both, to + both);
-    std::fill(to + present, to + count, 0.F);
-    for (std::int64_t i = both; i < added; ++i) to[i] += sign * other[i];
-  }
-
-  bool along_depth;
-  Numbers numbers;
-  std::int64_t runs, length, step, part_runs, part_length;
-};
+constexpr std::int64_t few_lines = 24;
+constexpr std::int64_t runs_ahead = 8;  // that are fetched before they are read
 
 // Where packed words go.
 struct Target {
   Word* data;
-  bool bf16;
+  const Arithmetic& arithmetic;
   std::span<const BlockProduct> products;
   BlockSum BlockProduct::* side;
-  std::int64_t words, product_step, group_step;  // a group is a tile or a panel
+  Passes passes;
+  std::int64_t product_step, pass_step, group_step;  // a group is a tile or a panel
+
+  int blocks() const { return products.size() > 1 ? 4 : 1; }
+  // Of the right factor: where the strip that holds a line has its first word, in the first product.
+  OUTSPAN_KERNEL Word* strip_of(std::int64_t line, std::int64_t pass) const {
+    const std::int64_t strip = line % panel_columns / tile_column_unit;
+    return data + line / panel_columns * group_step + pass * pass_step + strip * passes.step * tile_column_unit;
+  }
 };
 
-OUTSPAN_KERNEL void read_line(const Source& source, const BlockSum& sum, std::int64_t line, bool bf16,
-                              std::int64_t words, Word* to) {
-  if (!bf16) return source.read(sum, line, 0, words, reinterpret_cast<float*>(to));
-  const std::int64_t depth = 2 * words;
-  for (std::int64_t first = 0; first < depth; first += stage) {
-    alignas(64) float values[stage];
-    const std::int64_t count = std::min(stage, depth - first);
-    source.read(sum, line, first, count, values);
-    Numbers{to, bf16}.write(first, count, values);
-  }
+// What one task packs.
+struct Share {
+  std::int64_t first_line, lines, pass;
+};
+
+OUTSPAN_KERNEL void read_line(const FactorSource& source, const Target& target, const BlockProduct& product,
+                              std::int64_t line, std::int64_t pass, Word* to) {
+  const Arithmetic& arithmetic = target.arithmetic;
+  const std::int64_t words = target.passes.words;
+  const std::int64_t count = words * elements_in_word(arithmetic.element);
+  const bool is_plain = arithmetic.element == Element::fp32 && !arithmetic.is_scaled();
+  alignas(64) float values[2 * most_pass_words];
+  source.read(product.*target.side, line, pass * count, count, is_plain ? reinterpret_cast<float*>(to) : values);
+  if (is_plain) return;
+  if (arithmetic.element == Element::bf16) return Numbers{to, true}.write(0, count, values);
+  if (arithmetic.element == Element::int16) return scale_line<Element::int16>(values, words, arithmetic.paired, to);
+  scale_line<Element::fp32>(values, words, arithmetic.paired, to);
 }
 
 // Each line's words side by side.
-OUTSPAN_KERNEL void pack_lines(const Source source, const Target target, std::int64_t first, std::int64_t end) {
-  for (std::int64_t line = first; line < end; ++line) {
-    Word* to = target.data + line * target.words;
+OUTSPAN_KERNEL void pack_lines(const FactorSource source, const Target target, const Share share) {
+  const std::int64_t line_words = target.group_step / target.arithmetic.rows();
+  const std::int64_t count = target.passes.words * elements_in_word(target.arithmetic.element);
+  for (std::int64_t line = share.first_line; line < share.first_line + share.lines; ++line) {
+    Word* to = target.data + share.pass * target.pass_step + line * line_words;
+    source.fetch(target.blocks(), line + 1, share.pass * count, count);
     for (const BlockProduct& product : target.products) {
-      read_line(source, product.*target.side, line, target.bf16, target.words, to);
+      for (std::int64_t word = 0; word < line_words; word += 16) __builtin_prefetch(to + line_words + word, 1);
+      read_line(source, target, product, line, share.pass, to);
       to += target.product_step;
     }
   }
 }
 
 // A panel of a source that runs along the depth, which is transposed 16 lines at a time.
-OUTSPAN_KERNEL void pack_turned(const Source source, const Target target, std::int64_t panel) {
-  constexpr std::int64_t lines = 16;
-  const std::int64_t step = target.words + lines;  // unequal to a power of two, so the lines share no set of the cache
-  std::vector<Word> staged(lines * step);
-  for (std::int64_t column = 0; column < panel_columns; column += lines) {
-    Word* to = target.data + panel * target.group_step + column;
+OUTSPAN_KERNEL void pack_turned(const FactorSource source, const Target target, const Share share) {
+  constexpr std::int64_t step =
+      most_pass_words + 16;  // unequal to a power of two, so the lines share no set of the cache
+  alignas(64) Word staged[square_side * step];
+  for (std::int64_t column = 0; column < panel_columns; column += square_side) {
+    Word* to = target.strip_of(share.first_line + column, share.pass) + column % tile_column_unit;
     for (const BlockProduct& product : target.products) {
-      for (std::int64_t i = 0; i < lines; ++i) {
-        read_line(source, product.*target.side, panel * panel_columns + column + i, target.bf16, target.words,
-                  &staged[i * step]);
-      }
-      for (std::int64_t word = 0; word < target.words; ++word) {
-#pragma GCC unroll 16
-        for (std::int64_t i = 0; i < lines; ++i)
-          std::memcpy(&to[word * panel_columns + i], &staged[i * step + word], sizeof(Word));
-      }
+      for (std::int64_t i = 0; i < square_side; ++i)
+        read_line(source, target, product, share.first_line + column + i, share.pass, &staged[i * step]);
+      turn(staged, step, square_side, target.passes.step, to, tile_column_unit);
       to += target.product_step;
     }
   }
 }
 
-// The words at one depth of lines `first` to `first + count`, of a source that runs along the lines.
-OUTSPAN_KERNEL void read_words(const Source& source, const BlockSum& sum, std::int64_t word, bool bf16,
-                               std::int64_t first, std::int64_t count, Word* to) {
-  if (!bf16) return source.read(sum, word, first, count, reinterpret_cast<float*>(to));
+// One product's lines, side by side, as a scaled arithmetic's words are made of them.
+struct ScaledLines {
+  alignas(64) float gains[stage];
+  alignas(64) Word notes[note_count][stage];
+  alignas(64) Word firsts[stage];  // of the pair that is being read
+};
+
+// A sum of two blocks is taken to be as large as they are together, which is all that fp32 needs.
+OUTSPAN_KERNEL void measure(const FactorSource& source, const Target& target, const Share share, ScaledLines* scaled) {
+  const std::int64_t runs = target.passes.words * elements_in_word(target.arithmetic.element);
+  Extents<stage> extents[4];
+  for (std::int64_t run = share.pass * runs; run < (share.pass + 1) * runs; ++run) {
+    source.fetch(target.blocks(), run + runs_ahead, share.first_line, share.lines);
+    for (int block = 0; block < target.blocks(); ++block) {
+      alignas(64) float values[stage];
+      source.read({block}, run, share.first_line, share.lines, values);
+      across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED { extents[block].add(i, values[i]); });
+    }
+  }
+  for (const BlockProduct& product : target.products) {
+    const BlockSum sum = product.*target.side;
+    const Extents<stage>& one = extents[sum.first];
+    const Extents<stage>& other = sum.sign != 0 ? extents[sum.second] : Extents<stage>();
+    for (std::int64_t i = 0; i < share.lines; ++i) {
+      const float step = step_of(one.squares[i] + other.squares[i], std::max(one.largest[i], other.largest[i]),
+                                 target.arithmetic.element);
+      scaled->gains[i] = gain_of(step);
+      scaled->notes[step_note][i] = std::bit_cast<Word>(step);
+      scaled->notes[surplus_note][i] = 0;
+    }
+    ++scaled;
+  }
+}
+
+// The words at one depth of a share's lines, of a source that runs along the lines.
+template <Element Kind>
+OUTSPAN_KERNEL void read_scaled_words(const FactorSource& source, const BlockSum& sum, std::int64_t word,
+                                      const Share share, bool paired, ScaledLines& __restrict scaled,
+                                      Word* __restrict to) {
+  constexpr int each = elements_in_word(Kind);
+  alignas(64) float values[each][stage];
+  for (int i = 0; i < each; ++i) source.read(sum, each * word + i, share.first_line, share.lines, values[i]);
+  across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED {
+    const float low = values[0][i] * scaled.gains[i], high = values[each - 1][i] * scaled.gains[i];
+    to[i] = Kind == Element::fp32 ? std::bit_cast<Word>(low) : rounded_short(low) | rounded_short(high) << 16;
+  });
+  if (paired && word % 3 == 0)
+    across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED { scaled.firsts[i] = to[i]; });
+  if (!paired || word % 3 != 1) return;
+  across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED {
+    scaled.notes[surplus_note][i] = plus_product<Kind>(scaled.notes[surplus_note][i], scaled.firsts[i], to[i]);
+  });
+}
+
+OUTSPAN_KERNEL void read_words(const FactorSource& source, const BlockSum& sum, std::int64_t word, const Share share,
+                               const Arithmetic& arithmetic, ScaledLines& scaled, Word* to) {
+  if (arithmetic.element == Element::int16)
+    return read_scaled_words<Element::int16>(source, sum, word, share, arithmetic.paired, scaled, to);
+  if (arithmetic.paired) return read_scaled_words<Element::fp32>(source, sum, word, share, true, scaled, to);
+  const std::int64_t first = share.first_line, count = share.lines;
+  if (arithmetic.element == Element::fp32) return source.read(sum, word, first, count, reinterpret_cast<float*>(to));
   if (source.numbers.bf16 && 2 * word + 1 < source.runs && first + count <= source.length) {
     const auto run = [&](std::int64_t index) OUTSPAN_INLINED {
       return reinterpret_cast<const Bf16*>(source.numbers.address(source.find(0, index, first, count).first));
@@ -127,47 +158,45 @@ OUTSPAN_KERNEL void read_words(const Source& source, const BlockSum& sum, std::i
 
 // Those lines at every depth, in groups of `Width`.
 template <std::int64_t Width>
-OUTSPAN_KERNEL void pack_groups(const Source source, const Target target, std::int64_t first, std::int64_t end) {
-  const std::int64_t count = end - first;
-  for (std::int64_t word = 0; word < target.words; ++word) {
-    Word* to = target.data + first / Width * target.group_step + word * Width;
-    for (const BlockProduct& product : target.products) {
+OUTSPAN_KERNEL void pack_groups(const FactorSource source, const Target target, const Share share) {
+  ScaledLines scaled[std::size(seven_products)];
+  if (target.arithmetic.is_scaled()) measure(source, target, share, scaled);
+  const std::int64_t words = target.passes.words;
+  const std::int64_t each = elements_in_word(target.arithmetic.element);
+  Word* starts[stage / Width];
+  for (std::int64_t group = 0; group < share.lines / Width; ++group) {
+    const std::int64_t line = share.first_line + group * Width;
+    starts[group] = Width == tile_column_unit
+                        ? target.strip_of(line, share.pass)
+                        : target.data + share.pass * target.pass_step + line / Width * target.group_step;
+  }
+  for (std::int64_t word = 0; word < target.passes.step; ++word) {
+    for (std::int64_t i = 0; i < each; ++i)
+      source.fetch(target.blocks(), (share.pass * words + word) * each + i + runs_ahead, share.first_line, share.lines);
+    for (std::size_t product = 0; product < target.products.size(); ++product) {
       alignas(64) std::byte staged[stage * sizeof(Word)];
-      read_words(source, product.*target.side, word, target.bf16, first, count, reinterpret_cast<Word*>(staged));
-      for (std::int64_t group = 0; group < count / Width; ++group)
-        std::memcpy(to + group * target.group_step, staged + group * Width * sizeof(Word), Width * sizeof(Word));
-      to += target.product_step;
+      if (word < words) {
+        read_words(source, target.products[product].*target.side, share.pass * words + word, share, target.arithmetic,
+                   scaled[product], reinterpret_cast<Word*>(staged));
+      } else {
+        std::memcpy(staged, scaled[product].notes[word - words], sizeof staged);
+      }
+      const std::int64_t offset = product * target.product_step + word * Width;
+      for (std::int64_t group = 0; group < share.lines / Width; ++group) {
+        for (std::int64_t i = 0; i < Width; i += 16) __builtin_prefetch(starts[group] + offset + 32 + Width + i, 1);
+        std::memcpy(starts[group] + offset, staged + group * Width * sizeof(Word), Width * sizeof(Word));
+      }
     }
   }
 }
 
-OUTSPAN_KERNEL RowScale round_row(const float* __restrict row, std::uint8_t* __restrict bytes, std::int64_t width) {
-  alignas(64) std::array<float, row_lanes> lows;
-  lows.fill(row[0]);
-  alignas(64) std::array<float, row_lanes> highs = lows;
-  across(width, [&](std::int64_t i, int lane) OUTSPAN_INLINED {
-    lows[lane] = row[i] < lows[lane] ? row[i] : lows[lane];
-    highs[lane] = row[i] > highs[lane] ? row[i] : highs[lane];
+template <auto Pack>
+void pack_shares(const FactorSource& source, const Target& target, std::int64_t lines, std::int64_t lines_in_share) {
+  const std::int64_t passes = target.passes.count;
+  run_tasks(at::ceil_div(lines, lines_in_share) * passes, [&](std::int64_t task) {
+    const std::int64_t first = task / passes * lines_in_share;
+    vectorised<Pack>(source, target, Share{first, std::min(lines_in_share, lines - first), task % passes});
   });
-  const float least = std::ranges::min(lows);
-  const float step = std::max((std::ranges::max(highs) - least) / 255, 1e-30F);
-  const float inverse = 1 / step;
-  // Adding 2^23 rounds to a whole number, which lands in the low bits.
-  across(width, [&](std::int64_t i, int) OUTSPAN_INLINED {
-    bytes[i] = static_cast<std::uint8_t>(std::bit_cast<std::uint32_t>((row[i] - least) * inverse + 0x1p23F));
-  });
-  return {least, step};
-}
-
-// A line's padding is left as it is, since it meets zeros.
-OUTSPAN_KERNEL void round_lines(const Source source, const Target target, RowScale* scales, std::int64_t first,
-                                std::int64_t end) {
-  std::vector<float> values(source.length);
-  for (std::int64_t line = first; line < end; ++line) {
-    source.numbers.read(line * source.step, source.length, values.data());
-    auto* const bytes = reinterpret_cast<std::uint8_t*>(target.data + line * target.words);
-    scales[line] = round_row(values.data(), bytes, source.length);
-  }
 }
 
 at::Tensor with_runs(const at::Tensor& factor, const Scheme& scheme) {
@@ -175,79 +204,87 @@ at::Tensor with_runs(const at::Tensor& factor, const Scheme& scheme) {
   return factor.stride(0) == 1 || factor.stride(1) == 1 ? factor : factor.contiguous();
 }
 
+// Panels in int16 stand for a matrix in bf16.
 at::ScalarType type_of(Element element) {
-  return element == Element::fp32 ? at::kFloat : element == Element::bf16 ? at::kBFloat16 : at::kChar;
+  return element == Element::fp32 ? at::kFloat : element == Element::int8 ? at::kChar : at::kBFloat16;
 }
 
 }  // namespace
 
-std::int64_t words_in(std::int64_t depth, Element element, const Scheme& scheme) {
-  return at::round_up(at::ceil_div(scheme.part_of(depth), elements_in_word(element)), tile_word_unit);
+Passes::Passes(std::int64_t depth, const Arithmetic& arithmetic, const Scheme& scheme) {
+  const std::int64_t all = at::ceil_div(scheme.part_of(depth), elements_in_word(arithmetic.element));
+  count = at::ceil_div(all, most_pass_words);
+  words = at::round_up(at::ceil_div(all, count), arithmetic.word_unit());
+  step = words + (arithmetic.is_scaled() ? note_count : 0);
 }
 
-at::Tensor in_panels(const at::Tensor& factor, Element element, const Scheme& scheme) {
-  const std::int64_t words = words_in(factor.size(1), element, scheme);
+at::Tensor in_panels(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme) {
+  const Element element = arithmetic.element;
+  const Passes passes(factor.size(1), arithmetic, scheme);
+  const std::int64_t words = passes.total();
   const std::int64_t count = at::ceil_div(scheme.part_of(factor.size(0)), panel_columns);
   if (element == Element::int8) {
     const at::Tensor padded =
         at::constant_pad_nd(factor, {0, 4 * words - factor.size(1), 0, count * panel_columns - factor.size(0)});
-    return padded.contiguous().view(at::kInt).view({count, 1, panel_columns, words}).mT().contiguous().view(at::kChar);
+    const at::Tensor strips =
+        padded.contiguous().view(at::kInt).view({count, -1, tile_column_unit, passes.count, passes.words});
+    return strips.permute({0, 3, 1, 4, 2}).reshape({count, 1, words, panel_columns}).contiguous().view(at::kChar);
   }
   const std::int64_t products = std::ssize(scheme.products);
   at::Tensor panels = at::empty({count, products, words, panel_columns * elements_in_word(element)}, type_of(element));
   const at::Tensor given = with_runs(factor, scheme);
-  const Source source(given, scheme);
-  const Target target{static_cast<Word*>(panels.data_ptr()),
-                      element == Element::bf16,
-                      scheme.products,
-                      &BlockProduct::b,
-                      words,
-                      words * panel_columns,
-                      products * words * panel_columns};
+  const FactorSource source(given, scheme);
+  const Target target{.data = static_cast<Word*>(panels.data_ptr()),
+                      .arithmetic = arithmetic,
+                      .products = scheme.products,
+                      .side = &BlockProduct::b,
+                      .passes = passes,
+                      .product_step = words * panel_columns,
+                      .pass_step = passes.step * panel_columns,
+                      .group_step = products * words * panel_columns};
   if (source.along_depth) {
-    run_tasks(count, [&](std::int64_t panel) { vectorised<pack_turned>(source, target, panel); });
+    pack_shares<pack_turned>(source, target, count * panel_columns, panel_columns);
   } else {
-    run_ranges(count * panel_columns, stage, [&](std::int64_t first, std::int64_t end) {
-      vectorised<pack_groups<panel_columns>>(source, target, first, end);
-    });
+    pack_shares<pack_groups<tile_column_unit>>(source, target, count * panel_columns, stage);
   }
   return panels;
 }
 
-Tiles in_tiles(const at::Tensor& factor, Element element, const Scheme& scheme) {
-  const at::Tensor given = element == Element::int8 ? factor.contiguous() : with_runs(factor, scheme);
-  const Source source(given, scheme);
-  const std::int64_t words = words_in(given.size(1), element, scheme);
-  const std::int64_t lines = at::round_up(scheme.part_of(given.size(0)), tile_rows);
-  Tiles tiles{given, lines * words, tile_rows * words, words, 1};
-  const bool is_ready = scheme.parts == 1 && given.scalar_type() == type_of(element) && given.is_contiguous() &&
-                        words * elements_in_word(element) == given.size(1);
-  if (is_ready) return tiles;
-
-  tiles.memory = at::empty({std::ssize(scheme.products), lines, words}, at::kInt);
-  const Target target{static_cast<Word*>(tiles.memory.data_ptr()),
-                      element == Element::bf16,
-                      scheme.products,
-                      &BlockProduct::a,
-                      words,
-                      tiles.product_step,
-                      tiles.tile_step};
-  constexpr std::int64_t share = 24;
-  if (element == Element::int8) {
-    tiles.scales.resize(given.size(0));
-    run_ranges(given.size(0), share, [&](std::int64_t first, std::int64_t end) {
-      vectorised<round_lines>(source, target, tiles.scales.data(), first, end);
-    });
-  } else if (source.along_depth) {
-    run_ranges(lines, share,
-               [&](std::int64_t first, std::int64_t end) { vectorised<pack_lines>(source, target, first, end); });
-  } else {
-    std::tie(tiles.row_step, tiles.word_step) = std::pair(1, tile_rows);
-    run_ranges(lines, stage, [&](std::int64_t first, std::int64_t end) {
-      vectorised<pack_groups<tile_rows>>(source, target, first, end);
-    });
+Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme) {
+  const Passes passes(factor.size(1), arithmetic, scheme);
+  const std::int64_t rows = arithmetic.rows();
+  const std::int64_t depth = passes.total() * elements_in_word(arithmetic.element);
+  const auto in_whole_lines = [&](const at::Tensor& memory, std::vector<RowScale> scales) {
+    return Tiles{memory, 0, passes.step, rows * passes.total(), passes.total(), 1, std::move(scales)};
+  };
+  if (arithmetic.element == Element::int8) {
+    ByteRows rows_in_bytes = rounded_to_bytes(factor, depth);  // a line's padding meets zeros
+    return in_whole_lines(rows_in_bytes.bytes, std::move(rows_in_bytes.scales));
   }
-  return tiles;
+  const at::Tensor given = with_runs(factor, scheme);
+  const bool is_ready = scheme.parts == 1 && !arithmetic.is_scaled() && given.is_contiguous() &&
+                        given.scalar_type() == type_of(arithmetic.element) && depth == given.size(1);
+  if (is_ready) return in_whole_lines(given, {});
+
+  const FactorSource source(given, scheme);
+  const std::int64_t lines = at::round_up(scheme.part_of(given.size(0)), rows);
+  const std::int64_t line_words = source.along_depth ? at::round_up<std::int64_t>(passes.step, 16) : passes.step;
+  const at::Tensor memory = at::empty({std::ssize(scheme.products), passes.count, lines, line_words}, at::kInt);
+  const Target target{.data = static_cast<Word*>(memory.data_ptr()),
+                      .arithmetic = arithmetic,
+                      .products = scheme.products,
+                      .side = &BlockProduct::a,
+                      .passes = passes,
+                      .product_step = memory.stride(0),
+                      .pass_step = memory.stride(1),
+                      .group_step = rows * line_words};
+  if (source.along_depth) {
+    pack_shares<pack_lines>(source, target, lines, few_lines);
+    return {memory, target.product_step, target.pass_step, target.group_step, line_words, 1};
+  }
+  (rows == tile_rows ? pack_shares<pack_groups<tile_rows>> : pack_shares<pack_groups<paired_tile_rows>>)(source, target,
+                                                                                                         lines, stage);
+  return {memory, target.product_step, target.pass_step, target.group_step, 1, rows};
 }
 
 }  // namespace outspan

@@ -2,6 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
+#include "core/engine/kernels/products/byte_rows.h"
 #include "core/engine/kernels/products/scheme.h"
 #include "core/engine/kernels/products/tiles.h"
 
@@ -12,25 +13,26 @@ namespace outspan {
 
 constexpr std::int64_t panel_columns = 64;
 
-// Words along one part's depth, padded with zeros.
-std::int64_t words_in(std::int64_t depth, Element element, const Scheme& scheme);
+// How one part's depth is cut. It is padded with zeros, so that all passes are equal.
+struct Passes {
+  Passes(std::int64_t depth, const Arithmetic& arithmetic, const Scheme& scheme);
+  std::int64_t total() const { return count * step; }
 
-// The right factor, in the element's type: [panels, scheme's products, words, 64 lines × elements in a word].
-at::Tensor in_panels(const at::Tensor& factor, Element element, const Scheme& scheme);
-
-// A row's value is about least + step × its byte.
-struct RowScale {
-  float least;
-  float step;
+  std::int64_t count, words;
+  std::int64_t step;  // a pass's words and notes
 };
 
-// The left factor: for each of the scheme's products, tiles of `tile_rows` lines.
+// The right factor: [panels, scheme's products, the passes' total, 64 lines × elements in a word]. Within a pass, one
+// strip of a panel follows the other.
+at::Tensor in_panels(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme);
+
+// The left factor: for each of the scheme's products and each pass, tiles of the arithmetic's rows.
 struct Tiles {
   at::Tensor memory;
-  std::int64_t product_step, tile_step, row_step, word_step;  // in words
-  std::vector<RowScale> scales;                               // in int8, one for each line
+  std::int64_t product_step, pass_step, tile_step, row_step, word_step;  // in words
+  std::vector<RowScale> scales;                                          // in int8, one for each line
 };
 
-Tiles in_tiles(const at::Tensor& factor, Element element, const Scheme& scheme);
+Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme);
 
 }  // namespace outspan

@@ -12,11 +12,14 @@ namespace outspan {
 namespace {
 
 constexpr std::int64_t most_task_rows = 384;
-constexpr std::int64_t most_words = 768;  // of a panel at once
 constexpr std::int64_t least_halved_side = 384;
 
 Element element_of(at::ScalarType type) {
   return type == at::kFloat ? Element::fp32 : type == at::kBFloat16 ? Element::bf16 : Element::int8;
+}
+
+const Arithmetic& arithmetic_of(at::ScalarType type) {
+  return *fastest_arithmetic(element_of(type));
 }
 
 const Scheme& scheme_of(const at::Tensor& panels) {
@@ -32,7 +35,8 @@ struct Product {
   const Tiles& tiles;
   const Word* a;
   std::span<const Word> panels;
-  std::int64_t words, rows, out;
+  Passes passes;
+  std::int64_t rows, out;
   Numbers result, slopes;
   const float *bias, *steps, *sums;  // each goes on for a panel's width past `out`; the last two may be null
   bool gelu;
@@ -117,28 +121,29 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
   constexpr std::int64_t products = std::ssize(Cut.products);
   constexpr int blocks = Cut.parts * Cut.parts;
   const Tiles& a = it.tiles;
-  const std::int64_t passes = at::ceil_div(it.words, most_words);
-  const std::int64_t pass_words = at::round_up(at::ceil_div(it.words, passes), tile_word_unit);
+  const Passes passes = it.passes;
+  const std::int64_t tile_height = it.arithmetic.rows();
   const std::int64_t sums_step = (end - first + 1) * panel_columns;
-  const std::size_t share = pass_words * panel_columns / at::ceil_div(end - first, tile_rows);
+  const std::size_t share = passes.step * panel_columns / at::ceil_div(end - first, tile_height);
   for (std::int64_t product = 0; product < products; ++product) {
-    for (std::int64_t word = 0; word < it.words; word += pass_words) {
-      const std::int64_t words = std::min(pass_words, it.words - word);
-      const auto b = it.panels.subspan(((panel * products + product) * it.words + word) * panel_columns);
-      auto ahead = b.subspan(words * panel_columns);
-      const bool is_last = product == products - 1 && word + words == it.words;
-      for (std::int64_t row = first; row < end; row += tile_rows) {
-        const std::int64_t rows = std::min(tile_rows, end - row);
-        float* const own = sums + (products * passes > 1 ? (row - first) * panel_columns : 0);
+    for (std::int64_t pass = 0; pass < passes.count; ++pass) {
+      const auto b =
+          it.panels.subspan(((panel * products + product) * passes.count + pass) * passes.step * panel_columns);
+      auto ahead = b.subspan(passes.step * panel_columns);
+      const bool is_last = product == products - 1 && pass == passes.count - 1;
+      const Word* tile = it.a + product * a.product_step + pass * a.pass_step + first / tile_height * a.tile_step;
+      for (std::int64_t row = first; row < end; row += tile_height, tile += a.tile_step) {
+        const std::int64_t rows = std::min(tile_height, end - row);
+        float* const own = sums + (products * passes.count > 1 ? (row - first) * panel_columns : 0);
         for (int block = 0; is_last && block < blocks; ++block) {
           prefetch(it.result, it.out, place_of<Cut>(it, block, row, rows, panel));
           prefetch(it.slopes, it.out, place_of<Cut>(it, block, row, rows, panel));
         }
         const auto next = ahead.first(std::min(share, ahead.size()));
         ahead = ahead.subspan(next.size());
-        it.arithmetic.multiply({it.a + product * a.product_step + row / tile_rows * a.tile_step + word * a.word_step,
-                                a.row_step, a.word_step, b.data(), panel_columns, own + product * sums_step,
-                                panel_columns, rows, panel_columns, words, word > 0, next});
+        it.arithmetic.multiply({tile, a.row_step, a.word_step, b.data(), tile_column_unit,
+                                passes.step * tile_column_unit, own + product * sums_step, panel_columns, rows,
+                                panel_columns, passes.words, pass > 0, next});
         if (is_last) finish_tile<Cut>(it, row, rows, panel, own, sums_step);
       }
     }
@@ -166,19 +171,20 @@ bool has_own_products(at::ScalarType type) {
 }
 
 at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish) {
-  const Element element = element_of(panels.scalar_type());
+  const Arithmetic& arithmetic = arithmetic_of(panels.scalar_type());
   const Scheme& scheme = scheme_of(panels);
-  TORCH_CHECK(x.dim() == 2 && words_in(x.size(1), element, scheme) == panels.size(2), "the factors' sizes differ");
+  const Passes passes(x.size(1), arithmetic, scheme);
+  TORCH_CHECK(x.dim() == 2 && passes.total() == panels.size(2), "the factors' sizes differ");
   at::Tensor result = at::empty({x.size(0), out}, finish.type);
   if (result.numel() == 0) return result;
-  const Tiles tiles = in_tiles(x, element, scheme);
+  const Tiles tiles = in_tiles(x, arithmetic, scheme);
   auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
   bias.resize(out + panel_columns);
-  const Product product{*fastest_arithmetic(element),
+  const Product product{arithmetic,
                         tiles,
                         static_cast<const Word*>(tiles.memory.data_ptr()),
                         {static_cast<const Word*>(panels.data_ptr()), panels.nbytes() / sizeof(Word)},
-                        panels.size(2),
+                        passes,
                         x.size(0),
                         out,
                         numbers_of(result),
@@ -193,8 +199,8 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
   const std::int64_t rows = scheme.part_of(x.size(0));
   const std::int64_t wanted = threads > 1 ? 8 * threads : 1;
   const std::int64_t cuts = std::max(at::ceil_div(x.size(0), most_task_rows),
-                                     std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * tile_rows)));
-  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), tile_rows);
+                                     std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * arithmetic.rows())));
+  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), arithmetic.rows());
   const std::int64_t pairs = at::ceil_div(rows, task_rows) * panels.size(0);
   const auto multiply = [&](auto... arguments) {
     if (scheme.parts > 1) return vectorised<multiply_panel<strassen_scheme>>(arguments...);
@@ -213,14 +219,14 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
 at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const Finish& finish) {
   if (b.size(1) == 0) return at::zeros({a.size(0), b.size(0)}, finish.type);
   const Scheme& scheme = scheme_for(finish.type, std::min({a.size(0), b.size(0), b.size(1)}));
-  return times_panels(a, in_panels(b, element_of(finish.type), scheme), b.size(0), finish);
+  return times_panels(a, in_panels(b, arithmetic_of(finish.type), scheme), b.size(0), finish);
 }
 
 at::Tensor prepacked_matrix(const at::Tensor& weight) {
   const at::ScalarType type = weight.scalar_type();
   const Scheme& scheme = scheme_for(type, std::min(weight.size(0), weight.size(1)));
   const bool fits = weight.is_cpu() && has_own_products(type) && weight.size(0) % (scheme.parts * panel_columns) == 0;
-  return fits ? in_panels(weight, element_of(type), scheme) : weight;
+  return fits ? in_panels(weight, arithmetic_of(type), scheme) : weight;
 }
 
 std::int64_t prepacked_outputs(const at::Tensor& panels) {

@@ -11,7 +11,7 @@ namespace {
 
 // Room that the thread keeps, beginning where a line of the cache does.
 Word* room(int which, std::int64_t words) {
-  thread_local std::vector<Word> buffers[2];
+  thread_local std::vector<Word> buffers[3];
   std::vector<Word>& buffer = buffers[which];
   if (std::ssize(buffer) < words + 16) buffer.resize(words + 16);
   void* start = buffer.data();
@@ -29,32 +29,41 @@ OUTSPAN_KERNEL void pair_along(const MatrixView from, Word* to) {
     Numbers{to, true}.write(row * from.columns, from.columns, from.row(row));
 }
 
-// Points the tile at copies of the factors in bf16.
-void round_factors(const MatrixView& a, const MatrixView& b, Tile& tile) {
-  tile.words /= 2;
-  Word* const left = room(0, a.rows * tile.words);
-  Word* const right = room(1, b.columns * tile.words);
-  if (a.column_step == 1) {
-    vectorised<pair_along>(a, left);
-    tile.a_row_step = tile.words;
-  } else {
-    vectorised<pair_down>(a.transposed(), left);
-    tile.a_word_step = a.rows;
+// A factor's words: how far apart neighbouring lines are, and neighbouring words of a line.
+struct Words {
+  const Word* data;
+  std::int64_t line_step, word_step;
+};
+
+// Of a factor [lines, depth].
+Words words_of(const MatrixView& factor, Element element, int side) {
+  if (element == Element::fp32)
+    return {reinterpret_cast<const Word*>(factor.data), factor.row_step, factor.column_step};
+  const bool along_depth = factor.column_step == 1;
+  const Word* pairs = factor.along;
+  if (!pairs) {
+    Word* const copy = room(side, factor.rows * factor.columns / 2);
+    along_depth ? vectorised<pair_along>(factor, copy) : vectorised<pair_down>(factor.transposed(), copy);
+    pairs = copy;
   }
-  vectorised<pair_down>(b, right);
-  tile.a = left;
-  tile.b = right;
-  tile.b_step = b.columns;
+  return along_depth ? Words{pairs, factor.columns / 2, 1} : Words{pairs, 1, factor.rows};
 }
 
 }  // namespace
 
 void small_product(const Arithmetic& arithmetic, const MatrixView& a, const MatrixView& b, const MatrixView& c,
                    bool add) {
-  const auto words = [](const MatrixView& matrix) { return reinterpret_cast<const Word*>(matrix.data); };
-  Tile tile{words(a),   a.row_step, a.column_step, words(b),  b.row_step, c.data,
-            c.row_step, 0,          c.columns,     a.columns, add};
-  if (arithmetic.element == Element::bf16) round_factors(a, b, tile);
+  const std::int64_t words = a.columns / elements_in_word(arithmetic.element);
+  const Words left = words_of(a, arithmetic.element, 0);
+  Words right = words_of(b.transposed(), arithmetic.element, 1);
+  if (right.line_step != 1) {
+    Word* const turned = room(2, words * c.columns);
+    vectorised<turn>(right.data, right.line_step, c.columns, words, turned, c.columns);
+    right = {turned, 1, c.columns};
+  }
+  Tile tile{
+      left.data, left.line_step, left.word_step, right.data, right.word_step, tile_column_unit, c.data, c.row_step,
+      0,         c.columns,      words,          add};
   tile.ahead = {tile.b, 0};
   for (std::int64_t row = 0; row < c.rows; row += tile_rows) {
     tile.rows = std::min(tile_rows, c.rows - row);

@@ -1,69 +1,60 @@
 #include "core/engine/kernels/products/tiles.h"
 
-#include <immintrin.h>
-
-#include <algorithm>
 #include <vector>
 
-#include "core/engine/kernels/cpu.h"
+#include "core/engine/kernels/products/lanes.h"
 
 namespace outspan {
 namespace {
-
-// A set of instructions has vectors of `bytes`, keeps `tile_rows` × `vectors` sums in registers, and adds to a sum the
-// products of one word with a vector of words. Vectors go by reference, since how to pass them depends on the set.
-template <int Bytes, int Vectors, class Number>
-struct Lanes {
-  static constexpr int lanes = Bytes / 4;
-  static constexpr int vectors = Vectors;
-  static constexpr bool short_sums = false;
-  typedef float Floats __attribute__((vector_size(Bytes), aligned(4), may_alias));
-  typedef Number Sums __attribute__((vector_size(Bytes), aligned(4), may_alias));
-};
-
-template <int Bytes, int Vectors>
-struct FloatLanes : Lanes<Bytes, Vectors, float> {
-  using Sums = Lanes<Bytes, Vectors, float>::Sums;
-  OUTSPAN_KERNEL static void add(Sums& sum, Word a, const Sums& b) { sum += std::bit_cast<float>(a) * b; }
-};
-
-struct Avx512Bf16 : Lanes<64, 4, float> {
-  [[gnu::target("avx512bf16")]] static void add(Sums& sum, Word a, const Sums& b) {
-    sum = _mm512_dpbf16_ps(sum, __m512bh(_mm512_set1_epi32(a)), __m512bh(b));
-  }
-};
-
-struct Avx512Bytes : Lanes<64, 4, int> {
-  [[gnu::target("avx512vnni")]] static void add(Sums& sum, Word a, const Sums& b) {
-    sum = Sums(_mm512_dpbusd_epi32(__m512i(sum), _mm512_set1_epi32(a), __m512i(b)));
-  }
-};
-
-struct AvxVnniBytes : Lanes<32, 2, int> {
-  [[gnu::target("avxvnni")]] static void add(Sums& sum, Word a, const Sums& b) {
-    sum = Sums(_mm256_dpbusd_avx_epi32(__m256i(sum), _mm256_set1_epi32(a), __m256i(b)));
-  }
-};
-
-// Widening to 32 bits takes a multiplier too, so it is done once for four words.
-struct Avx2Bytes : Lanes<32, 2, int> {
-  static constexpr bool short_sums = true;
-  [[gnu::target("avx2")]] static void add(Sums& sum, Word a, const Sums& b) {
-    sum = Sums(_mm256_add_epi16(__m256i(sum), _mm256_maddubs_epi16(_mm256_set1_epi32(a), __m256i(b))));
-    asm volatile("" : "+x"(sum));  // a compiler that reorders these sums runs out of registers
-  }
-  [[gnu::target("avx2")]] static void widen(Sums& total, Sums& sum) {
-    static constexpr Sums ones = Sums{} + 0x10001;
-    total += Sums(_mm256_madd_epi16(__m256i(sum), __m256i(ones)));
-    asm volatile("" : "+m"(total));
-    sum = Sums{};
-  }
-};
 
 template <int Count>
 OUTSPAN_KERNEL void unrolled(auto visit) {
 #pragma GCC unroll 24
   for (int index = 0; index < Count; ++index) visit(index);
+}
+
+// Where the numbers of `column` begin.
+OUTSPAN_KERNEL const Word* column_of(const Tile& tile, std::uint64_t column) {
+  return tile.b + column / tile_column_unit * tile.b_strip_step + column % tile_column_unit;
+}
+
+// The vectors that follow the one at `b` may lie in later strips.
+template <class Set>
+OUTSPAN_KERNEL const Word* vector_of(const Tile& tile, const Word* b, int vector) {
+  constexpr int in_strip = tile_column_unit / Set::lanes;
+  return b + vector / in_strip * tile.b_strip_step + vector % in_strip * Set::lanes;
+}
+
+// `a` and `b` have passed their words, and so point at their notes.
+template <class Set, int Rows, int Vectors>
+OUTSPAN_KERNEL void store_sums(const Tile& tile, std::int64_t column, const Word* a, const Word* b,
+                               const typename Set::Sums (&sums)[Rows * Vectors]) {
+  using Floats = Set::Floats;
+  using Surplus = std::conditional_t<std::is_same_v<typename Set::Number, float>, float, Word>;
+  typedef Surplus Surpluses __attribute__((vector_size(sizeof(Floats)), aligned(4), may_alias));
+  Floats steps[Vectors] = {};
+  Surpluses surpluses[Vectors] = {};
+  if constexpr (Set::scaled) {
+    unrolled<Vectors>([&](int v) OUTSPAN_INLINED {
+      const Word* const own = vector_of<Set>(tile, b, v);
+      steps[v] = *reinterpret_cast<const Floats*>(own + step_note * tile.b_step);
+      surpluses[v] = *reinterpret_cast<const Surpluses*>(own + surplus_note * tile.b_step);
+    });
+  }
+  unrolled<Rows>([&](int r) OUTSPAN_INLINED {
+    if (Rows == paired_tile_rows && r >= tile.rows) return;
+    const auto note = [&](Note which) { return Set::scaled ? a[r * tile.a_row_step + which * tile.a_word_step] : 0; };
+    const auto step = std::bit_cast<float>(note(step_note));
+    const auto surplus = std::bit_cast<Surplus>(note(surplus_note));
+    unrolled<Vectors>([&](int v) OUTSPAN_INLINED {
+      typename Set::Sums sum = sums[r * Vectors + v];
+      if constexpr (Set::scaled) sum = decltype(sum)(Surpluses(sum) - (surpluses[v] + surplus));
+      Floats result = __builtin_convertvector(sum, Floats);
+      if constexpr (Set::scaled) result = result * step * steps[v];
+      auto* const target = reinterpret_cast<Floats*>(tile.c + r * tile.c_step + column) + v;
+      *target = tile.add ? *target + result : result;
+    });
+  });
 }
 
 template <class Set, int Rows, int Vectors>
@@ -72,7 +63,7 @@ OUTSPAN_KERNEL void multiply_columns(const Tile& tile, std::int64_t column) {
   Sums sums[Rows * Vectors] = {};
   Sums totals[Rows * Vectors] = {};
   const Word* a = tile.a;
-  const Word* b = tile.b + column;
+  const Word* b = column_of(tile, column);
   const std::int64_t ahead_step =
       std::ssize(tile.ahead) * Vectors * Set::lanes * tile_word_unit / (tile.columns * tile.words);
   const Word* ahead = tile.ahead.data() + std::ssize(tile.ahead) * column / tile.columns;
@@ -83,7 +74,8 @@ OUTSPAN_KERNEL void multiply_columns(const Tile& tile, std::int64_t column) {
       unrolled<Rows>([&](int r) OUTSPAN_INLINED { __builtin_prefetch(a + (tile_rows + r) * tile.a_row_step, 0, 2); });
     unrolled<tile_word_unit>([&](int) OUTSPAN_INLINED {
       Sums factors[Vectors];
-      unrolled<Vectors>([&](int v) OUTSPAN_INLINED { factors[v] = reinterpret_cast<const Sums*>(b)[v]; });
+      unrolled<Vectors>(
+          [&](int v) OUTSPAN_INLINED { factors[v] = *reinterpret_cast<const Sums*>(vector_of<Set>(tile, b, v)); });
       unrolled<Rows>([&](int r) OUTSPAN_INLINED {
         const Word own = a[r * tile.a_row_step];
         unrolled<Vectors>([&](int v) OUTSPAN_INLINED { Set::add(sums[r * Vectors + v], own, factors[v]); });
@@ -94,12 +86,7 @@ OUTSPAN_KERNEL void multiply_columns(const Tile& tile, std::int64_t column) {
     if constexpr (Set::short_sums)
       unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED { Set::widen(totals[i], sums[i]); });
   }
-  unrolled<Rows * Vectors>([&](int i) OUTSPAN_INLINED {
-    using Floats = Set::Floats;
-    auto* target = reinterpret_cast<Floats*>(tile.c + i / Vectors * tile.c_step + column) + i % Vectors;
-    const Floats result = __builtin_convertvector(Set::short_sums ? totals[i] : sums[i], Floats);
-    *target = tile.add ? *target + result : result;
-  });
+  store_sums<Set, Rows, Vectors>(tile, column, a, b, Set::short_sums ? totals : sums);
 }
 
 template <class Set, int Rows = tile_rows>
@@ -115,11 +102,67 @@ OUTSPAN_KERNEL void multiply(const Tile tile) {
   }
 }
 
+template <class Set, bool AlongRows>
+OUTSPAN_KERNEL void multiply_paired_columns(const Tile& tile, std::int64_t column, const Word*& ahead,
+                                            std::int64_t ahead_step) {
+  using Sums = Set::Sums;
+  constexpr int rows = paired_tile_rows, vectors = tile_column_unit / Set::lanes;
+  const std::int64_t row_step = AlongRows ? tile.a_row_step : 1;
+  constexpr std::int64_t word_step = AlongRows ? 1 : rows;
+  Sums sums[rows * vectors] = {};
+  const Word* a = tile.a;
+  const Word* b = column_of(tile, column);
+  const Word* next_tile = a + rows * (tile.words + note_count) + (column > 0 ? rows / 2 * tile.words : 0);
+  for (std::int64_t word = 0; word < tile.words; word += 3, a += 3 * word_step, b += 3 * tile_column_unit) {
+    __builtin_prefetch(ahead += ahead_step, 0, 2);
+    __builtin_prefetch(next_tile += 3 * rows / 2, 0, 2);
+    Sums factors[3 * vectors];
+    unrolled<3 * vectors>([&](int i) OUTSPAN_INLINED { factors[i] = reinterpret_cast<const Sums*>(b)[i]; });
+    // Pairs alternate with the single words of other rows, so that adders and multipliers both always have work.
+    unrolled<rows>([&](int r) OUTSPAN_INLINED {
+      const Word first = a[r * row_step], second = a[r * row_step + word_step];
+      unrolled<vectors>([&](int v) OUTSPAN_INLINED {
+        Set::add_pair(sums[r * vectors + v], first, second, factors[v], factors[vectors + v]);
+      });
+      const int other = (r + rows / 2) % rows;
+      const Word third = a[other * row_step + 2 * word_step];
+      unrolled<vectors>([&](int v)
+                            OUTSPAN_INLINED { Set::add(sums[other * vectors + v], third, factors[2 * vectors + v]); });
+    });
+  }
+  store_sums<Set, rows, vectors>(tile, column, a, b, sums);
+}
+
+template <class Set>
+OUTSPAN_KERNEL void multiply_paired(const Tile tile) {
+  const Word* ahead = tile.ahead.data();
+  const std::int64_t ahead_step = std::ssize(tile.ahead) * tile_column_unit * 3 / (tile.columns * tile.words);
+  for (std::int64_t column = 0; column < tile.columns; column += tile_column_unit) {
+    if (tile.a_word_step == 1) {
+      multiply_paired_columns<Set, true>(tile, column, ahead, ahead_step);
+    } else {
+      multiply_paired_columns<Set, false>(tile, column, ahead, ahead_step);
+    }
+  }
+}
+
+[[gnu::target("avx512f"), gnu::flatten]] void paired_floats(const Tile& tile) {
+  multiply_paired<PairedFloats>(tile);
+}
+[[gnu::target("avx512bw,avx512vnni"), gnu::flatten]] void paired_shorts(const Tile& tile) {
+  multiply_paired<PairedShorts>(tile);
+}
 [[gnu::target("avx512f"), gnu::flatten]] void avx512_floats(const Tile& tile) {
-  multiply<FloatLanes<64, 4>>(tile);
+  multiply<Avx512Floats>(tile);
 }
 [[gnu::target("avx512bf16"), gnu::flatten]] void avx512_bf16(const Tile& tile) {
   multiply<Avx512Bf16>(tile);
+}
+[[gnu::target("avx512vnni"), gnu::flatten]] void avx512_shorts(const Tile& tile) {
+  multiply<Avx512Shorts>(tile);
+}
+[[gnu::target("avxvnni"), gnu::flatten]] void avx_vnni_shorts(const Tile& tile) {
+  multiply<AvxVnniShorts>(tile);
 }
 [[gnu::target("avx512vnni"), gnu::flatten]] void avx512_bytes(const Tile& tile) {
   multiply<Avx512Bytes>(tile);
@@ -129,6 +172,9 @@ OUTSPAN_KERNEL void multiply(const Tile tile) {
 }
 [[gnu::target("avx2,fma"), gnu::flatten]] void avx2_floats(const Tile& tile) {
   multiply<FloatLanes<32, 2>>(tile);
+}
+[[gnu::target("avx2"), gnu::flatten]] void avx2_shorts(const Tile& tile) {
+  multiply<Avx2Shorts>(tile);
 }
 [[gnu::target("avx2"), gnu::flatten]] void avx2_bytes(const Tile& tile) {
   multiply<Avx2Bytes>(tile);
@@ -143,11 +189,17 @@ std::span<const Arithmetic> arithmetics() {
   static const std::vector<Arithmetic> all = [] {
     const Instructions& has = instructions();
     const std::pair<bool, Arithmetic> table[] = {
+        {has.avx512 && has.separate_adders, {"AVX-512 pairs", Element::fp32, paired_floats, false, /*paired=*/true}},
+        {has.avx512_vnni && has.separate_adders,
+         {"AVX-512 VNNI pairs", Element::int16, paired_shorts, false, /*paired=*/true}},
         {has.avx512, {"AVX-512", Element::fp32, avx512_floats}},
         {has.avx512_bf16, {"AVX-512 BF16", Element::bf16, avx512_bf16}},
+        {has.avx512_vnni, {"AVX-512 VNNI shorts", Element::int16, avx512_shorts}},
+        {has.avx_vnni, {"AVX-VNNI shorts", Element::int16, avx_vnni_shorts}},
         {has.avx512_vnni, {"AVX-512 VNNI", Element::int8, avx512_bytes}},
         {has.avx_vnni, {"AVX-VNNI", Element::int8, avx_vnni_bytes}},
         {has.avx2, {"AVX2", Element::fp32, avx2_floats}},
+        {has.avx2, {"AVX2 shorts", Element::int16, avx2_shorts}},
         {has.avx2, {"AVX2 bytes", Element::int8, avx2_bytes, /*short_sums=*/true}},
         {true, {"SSE", Element::fp32, sse_floats}}};
     std::vector<Arithmetic> usable;
@@ -159,10 +211,18 @@ std::span<const Arithmetic> arithmetics() {
   return all;
 }
 
+const Arithmetic* plain_arithmetic(Element element) {
+  for (const Arithmetic& arithmetic : arithmetics()) {
+    if (arithmetic.element == element && !arithmetic.is_scaled()) return &arithmetic;
+  }
+  return nullptr;
+}
+
 const Arithmetic* fastest_arithmetic(Element element) {
-  const std::span<const Arithmetic> all = arithmetics();
-  const auto found = std::ranges::find(all, element, &Arithmetic::element);
-  return found != all.end() ? &*found : nullptr;
+  for (const Arithmetic& arithmetic : arithmetics()) {
+    if (elements_in_word(arithmetic.element) == elements_in_word(element)) return &arithmetic;
+  }
+  return nullptr;
 }
 
 }  // namespace outspan

@@ -7,25 +7,30 @@
 
 namespace outspan {
 
-enum class Element { fp32, bf16, int8 };
+enum class Element { fp32, bf16, int16, int8 };
 
 // What one lane of a vector multiplies at once: one, two or four neighbours along a product's inner dimension.
 using Word = std::uint32_t;
 
 constexpr std::int64_t elements_in_word(Element element) {
-  return element == Element::fp32 ? 1 : element == Element::bf16 ? 2 : 4;
+  return element == Element::fp32 ? 1 : element == Element::int8 ? 4 : 2;
 }
 
 constexpr std::int64_t tile_rows = 6;
 constexpr std::int64_t tile_column_unit = 32;
 constexpr std::int64_t tile_word_unit = 4;
+constexpr std::int64_t paired_tile_rows = 8;
+constexpr std::int64_t most_pass_words = 768;  // a longer product is the sum of several passes
 
-// c = a b, or c += a b, for at most `tile_rows` rows. In int8, a is unsigned and b is signed.
+// In a scaled arithmetic, these notes follow the words of each row of `a` and each column of `b`.
+enum Note { step_note, surplus_note, note_count };
+
+// c = a b, or c += a b, for at most the arithmetic's rows. In int8, a is unsigned and b is signed.
 struct Tile {
   const Word* a;  // [rows, words]
   std::int64_t a_row_step, a_word_step;
-  const Word* b;  // [words, columns]
-  std::int64_t b_step;
+  const Word* b;  // [words, columns], in strips of `tile_column_unit` columns
+  std::int64_t b_step, b_strip_step;
   float* c;  // [rows, columns]
   std::int64_t c_step;
   std::int64_t rows, columns, words;  // the last two are multiples of their units
@@ -39,12 +44,24 @@ struct Arithmetic {
   void (*multiply)(const Tile&);
   // It adds eight products of bytes in 16 bits: those of the first two bytes of four words, or of the last two.
   bool short_sums = false;
+  // Of each three words it multiplies only two, and leaves the rest to the adders (Winograd, 1968):
+  //   (a₀ + b₁)(a₁ + b₀) + a₂b₂ = a₀b₀ + a₁b₁ + a₂b₂ + a₀a₁ + b₀b₁
+  // The last two terms are a line's surplus, which is summed once, when the line is packed. `a` has all of a tile's
+  // rows, and its words run without a gap either along the rows or across them. A strip of `b` has no gaps.
+  bool paired = false;
+
+  bool is_scaled() const { return paired || element == Element::int16; }
+  std::int64_t rows() const { return paired ? paired_tile_rows : tile_rows; }
+  std::int64_t word_unit() const { return paired ? 3 : tile_word_unit; }
 };
 
 // Those that this processor has, the fastest first.
 std::span<const Arithmetic> arithmetics();
 
-// Null if there is none. There always is one for fp32.
+// The fastest for this element that takes its numbers as they are. Null if there is none; there always is one for fp32.
+const Arithmetic* plain_arithmetic(Element element);
+
+// The same for a large product, which repays scaling. That of bf16 may be in int16.
 const Arithmetic* fastest_arithmetic(Element element);
 
 }  // namespace outspan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+// Rounds the left factor of a product in int8.
+
+namespace outspan {
+
+// A row's value is about least + step × its byte.
+struct RowScale {
+  float least;
+  float step;
+};
+
+struct ByteRows {
+  at::Tensor bytes;  // [rows, width]; those past the factor's own width are not set
+  std::vector<RowScale> scales;
+};
+
+ByteRows rounded_to_bytes(const at::Tensor& factor, std::int64_t width);
+
+}  // namespace outspan
