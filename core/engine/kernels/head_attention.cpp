@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -32,7 +33,9 @@ class Scratch {
     if (used_ >= buffers.size()) buffers.resize(used_ + 1);
     std::vector<Number>& buffer = buffers[used_++];
     if (std::ssize(buffer) < count + 16) buffer.resize(count + 16);
-    return buffer.data() + 16 - reinterpret_cast<std::uintptr_t>(buffer.data()) % 64 / sizeof(Number);
+    void* start = buffer.data();
+    std::size_t bytes = buffer.size() * sizeof(Number);
+    return static_cast<Number*>(std::align(64, count * sizeof(Number), start, bytes));
   }
   MatrixView unset(std::int64_t rows, std::int64_t columns) { return {room<float>(rows * columns), rows, columns}; }
   MatrixView zeros(std::int64_t rows, std::int64_t columns) {
