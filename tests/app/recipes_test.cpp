@@ -52,6 +52,17 @@ class RecipesTest : public QObject {
     VERIFY_CONTAINS(run.err, "did you mean 'quick-study'?");
   }
 
+  void programCopiedAloneSaysWhatIsMissing() {
+    const Path alone = folder_ / "alone/bin/outspan";
+    fs::create_directories(alone.parent_path());
+    fs::copy_file(outspan_program(), alone);
+    QProcess run;
+    run.start(alone.c_str(), {"run", "recommended", "--workspace", (folder_ / "unused").c_str()});
+    QVERIFY(run.waitForFinished(-1));
+    QCOMPARE(run.exitCode(), 2);
+    VERIFY_CONTAINS(run.readAllStandardError().toStdString(), "keep the share folder beside bin");
+  }
+
   void recipeRunsEndToEnd_data() {
     QTest::addColumn<std::string>("recipe");
     for (const std::string& name : recipe_names()) QTest::newRow(name.c_str()) << name;
