@@ -63,6 +63,14 @@ OUTSPAN_KERNEL void across(std::int64_t count, auto visit) {
   for (; done < count; ++done) visit(done, 0);
 }
 
+// Adding zero keeps a compiler from making these masked stores, which are very slow on Zen 3.
+OUTSPAN_KERNEL void raise_to(float& bound, float value) {
+  bound = (value > bound ? value : bound) + 0.F;
+}
+OUTSPAN_KERNEL void lower_to(float& bound, float value) {
+  bound = (value < bound ? value : bound) + 0.F;
+}
+
 // Joins the lanes by halves, which takes a few vector steps where a running total takes one for each lane.
 template <int Half = row_lanes / 2>
 OUTSPAN_KERNEL float join_lanes(std::array<float, row_lanes> lanes, auto join) {

@@ -12,8 +12,8 @@ OUTSPAN_KERNEL RowScale round_row(const float* __restrict row, std::uint8_t* __r
   lows.fill(row[0]);
   alignas(64) std::array<float, row_lanes> highs = lows;
   across(width, [&](std::int64_t i, int lane) OUTSPAN_INLINED {
-    lows[lane] = row[i] < lows[lane] ? row[i] : lows[lane];
-    highs[lane] = row[i] > highs[lane] ? row[i] : highs[lane];
+    lower_to(lows[lane], row[i]);
+    raise_to(highs[lane], row[i]);
   });
   const float least = join_lanes(lows, [](float a, float b) { return a < b ? a : b; });
   const float step = std::max((lane_max(highs) - least) / 255, 1e-30F);

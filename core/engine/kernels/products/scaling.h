@@ -18,7 +18,7 @@ template <int Count>
 struct Extents {
   OUTSPAN_KERNEL void add(std::int64_t index, float value) {
     squares[index] += value * value;
-    largest[index] = std::abs(value) > largest[index] ? std::abs(value) : largest[index];
+    raise_to(largest[index], std::abs(value));
   }
 
   alignas(64) std::array<float, Count> squares{}, largest{};
