@@ -1,6 +1,7 @@
 #include "core/report/selection_scores.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -34,11 +35,12 @@ TextTable selection_table(const Workspace& workspace, const std::vector<ModelSco
   table.notes = {
       "A score is F1 on the questions that made the choice, so it is optimistic; for masked LM it is minus the loss.",
       "Cross-validation also gives the best setting's gain over the starting model, and its standard error."};
-  std::set<std::pair<std::string, StepId>> listed;
+  std::map<StepId, std::set<std::string>> listed;  // the rows that show each choice
   for (const ModelScores& row : rows) {
     for (const Result& result : row.seeds | std::views::join) {
       for (const auto& [trial, choice] : selection_scores(workspace, result)) {
-        if (!listed.emplace(row.id, trial->selector).second) continue;
+        const bool member_shows_it = !result.planned->members.empty() && listed.contains(trial->selector);
+        if (member_shows_it || !listed[trial->selector].insert(row.id).second) continue;
         const std::string chosen = strf("{}{}update {}", trial->label, trial->label.empty() ? "" : ", ", choice.update);
         table.rows.push_back({row.name, std::to_string(trial->stage + 1), trial->tuned_on,
                               std::to_string(trial->settings.seed), choice.log.empty() ? "the starting model" : chosen,
