@@ -38,8 +38,8 @@ ModelCost cost_of(const std::string& model, const Snapshot& snapshot, Preview& p
       preview.warnings.emplace_back(unusable.what());
     }
   }
-  // One core trains DistilBERT at roughly 200 tokens a second, and answering takes a third of training's arithmetic.
-  const double guess = 200 * ModelCost().layer_weights / cost.layer_weights * usable_cores();
+  // One core trains DistilBERT at roughly 400 tokens a second, and answering takes a third of training's arithmetic.
+  const double guess = 400 * ModelCost().layer_weights / cost.layer_weights * usable_cores();
   const MeasuredSpeed speed = measured_speed(snapshot, model);
   cost.train_rate = speed.train_tokens_per_s.value_or(speed.predict_tokens_per_s.value_or(3 * guess) / 3);
   cost.predict_rate = speed.predict_tokens_per_s.value_or(3 * cost.train_rate);
