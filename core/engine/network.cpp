@@ -39,9 +39,9 @@ std::vector<std::span<const Sequence>> pieces_for_one_thread(std::span<const Seq
   return pieces;
 }
 
-// Each piece packs the weights anew and adds a whole gradient, so pieces are as large as about 2 GB of values allow.
+// Each piece packs the weights anew and adds a whole gradient, so pieces are as large as about 3 GB of values allow.
 std::int64_t piece_tokens_on_cpu(const EncoderConfig& config) {
-  const std::int64_t fitting = (std::int64_t{2} << 30) / footprint_of(config).token;
+  const std::int64_t fitting = (std::int64_t{3} << 30) / footprint_of(config).token;
   return std::max<std::int64_t>(std::clamp<std::int64_t>(fitting / 64 * 64, 1536, 3200), 192 * at::get_num_threads());
 }
 
