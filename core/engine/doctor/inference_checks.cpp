@@ -44,7 +44,7 @@ void check_prediction(const Patient& patient, Findings& findings) {
             tolerance_of(device) / 4);
   }
   if (predicts_in_int8(patient.device, Quantize::int8)) {
-    compare("int8", patient.device, quantized(weights), Quantize::int8, 0.05);
+    compare("int8", patient.device, quantized(weights, input_centres(model.config, weights)), Quantize::int8, 0.05);
   }
 }
 

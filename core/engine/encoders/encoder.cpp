@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 
 #include "core/engine/encoders/layers.h"
-#include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
 #include "core/engine/kernels/products/product.h"
 
@@ -63,19 +62,6 @@ Weights prepacked(const Weights& weights) {
   Weights result = weights;
   for (auto& [name, weight] : result) {
     if (name.starts_with("layer.") && weight.dim() == 2) weight = prepacked_matrix(weight);
-  }
-  return result;
-}
-
-Weights quantized(const Weights& weights) {
-  Weights result = weights;
-  for (const auto& [name, weight] : weights) {
-    if (!name.starts_with("layer.") || weight.dim() != 2) continue;
-    const std::string layer = name.substr(0, name.rfind('.'));
-    const Int8Matrix matrix = to_int8(weight);
-    result[name] = matrix.packed;
-    result[layer + ".steps"] = matrix.steps;
-    result[layer + ".sums"] = matrix.sums;
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include "core/engine/batch.h"
 #include "core/engine/device.h"
 #include "core/engine/encoders/model.h"
+#include "core/engine/encoders/quantized.h"
 #include "core/engine/kernels/attention.h"
 
 // The network as functions of the weights passed in. A product runs in the type of its matrix; see in_precision().
@@ -14,10 +15,11 @@ namespace outspan {
 struct Pass {
   Kernels kernels = Kernels::fused;
   DropoutRates dropout;
-  std::uint64_t seed = 0;  // a GPU's dropout follows its generator instead; see seed_dropout()
-  int frozen_depth = -1;   // weights at this depth_of() and below get no gradient
-  double temperature = 1;  // of the distillation loss
-  at::Tensor words;        // [T, embedding width]; if defined, it takes the place of the tokens' own embeddings
+  std::uint64_t seed = 0;     // a GPU's dropout follows its generator instead; see seed_dropout()
+  int frozen_depth = -1;      // weights at this depth_of() and below get no gradient
+  double temperature = 1;     // of the distillation loss
+  at::Tensor words;           // [T, embedding width]; if defined, it takes the place of the tokens' own embeddings
+  Weights* inputs = nullptr;  // if given, it gets each linear layer's last input, by the layer's name
 };
 
 // [T, width]
@@ -44,8 +46,5 @@ const std::string& source_of(const std::string& name, const Weights& weights);
 
 // The weights with the encoder's matrices packed for prediction, where that makes this processor faster.
 Weights prepacked(const Weights& weights);
-
-// The weights with the encoder's matrices in int8, for prediction on the CPU.
-Weights quantized(const Weights& weights);
 
 }  // namespace outspan

@@ -15,7 +15,8 @@ Layers::Layers(const EncoderConfig& encoder, const Weights& given, const Pass& p
       kernels(pass.kernels),
       rates(pass.dropout),
       keys_(pass.seed, "encoder dropout"),
-      words_(pass.words) {}
+      words_(pass.words),
+      inputs_(pass.inputs) {}
 
 at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
   if (name == "words" && words_.defined()) return words_;
@@ -27,11 +28,14 @@ at::Tensor Layers::embed(const at::Tensor& ids, const std::string& name) const {
 }
 
 at::Tensor Layers::dense(const at::Tensor& x, const std::string& name, std::optional<Activation> activation) const {
+  if (inputs_) (*inputs_)[name] = x;
   const at::Tensor& weight = weights.at(name + ".weight");
   const bool gelu = activation == Activation::gelu;  // the one that a product can apply itself
   const at::Tensor result =
       weight.scalar_type() == at::kChar
-          ? int8_linear(x, {weight, weights.at(name + ".steps"), weights.at(name + ".sums")}, bias(name), gelu)
+          ? int8_linear(x,
+                        {weight, weights.at(name + ".steps"), weights.at(name + ".sums"), optional(name + ".centre")},
+                        bias(name), gelu)
           : linear(x, weight, bias(name), kernels, gelu);
   return activation && !gelu ? activate(result, *activation) : result;
 }
@@ -70,8 +74,8 @@ at::Tensor Layers::transform(const at::Tensor& x, const std::string& head) const
   return norm(dense(x, head + "dense", config.head_activation), head + "norm");
 }
 
-at::Tensor Layers::bias(const std::string& name) const {
-  const auto found = weights.find(name + ".bias");
+at::Tensor Layers::optional(const std::string& name) const {
+  const auto found = weights.find(name);
   return found != weights.end() ? found->second : at::Tensor();
 }
 

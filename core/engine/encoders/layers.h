@@ -35,11 +35,14 @@ class Layers {
   const DropoutRates rates;
 
  private:
-  at::Tensor bias(const std::string& name) const;
+  // Undefined if there is no such weight.
+  at::Tensor optional(const std::string& name) const;
+  at::Tensor bias(const std::string& name) const { return optional(name + ".bias"); }
   bool fits_own_norm(const at::Tensor& x) const;
 
   Random keys_;
   at::Tensor words_;
+  Weights* inputs_;
 };
 
 at::Tensor activate(const at::Tensor& x, Activation activation);

@@ -39,14 +39,15 @@ std::string key_of(const Batch& batch, const std::string& weights) {
 }
 
 // The weights in the precision that answers fastest, or as they are if there is no room for a copy.
-Weights working_copy(const Weights& weights, const Device& device, bool int8, std::size_t windows, KeptLogits* kept,
+Weights working_copy(const Weights& weights, const Network& network, bool int8, std::size_t windows, KeptLogits* kept,
                      const Reporter& reporter) {
   constexpr std::size_t windows_worth_packing = 8;
   const bool packs = windows >= windows_worth_packing;
   const std::string copied = kept ? strf("{} {} {}", kept->model, int8, int8 || packs) : "";
   if (kept && kept->copied == copied) return kept->copy;
   try {
-    Weights copy = int8 ? quantized(weights) : in_precision(weights, device.precision);
+    Weights copy = int8 ? quantized(weights, input_centres(network.config, weights))
+                        : in_precision(weights, network.device.precision);
     if (!int8 && packs) copy = prepacked(copy);
     if (kept) std::tie(kept->copied, kept->copy) = std::tie(copied, copy);
     return copy;
@@ -131,7 +132,7 @@ Predictions answer_questions(Network& network, const Weights& weights, const Dat
   const std::vector<QuestionWindows> questions = by_question(windows.all());
   const bool int8 = predicts_in_int8(network.device, settings.quantize);
   try {
-    answerer.answer(working_copy(weights, network.device, int8, windows.size(), kept, reporter), questions);
+    answerer.answer(working_copy(weights, network, int8, windows.size(), kept, reporter), questions);
   } catch (const Diverged&) {
     if (network.device.precision != at::kHalf) throw;
     answerer.answer(weights, questions);

@@ -23,7 +23,7 @@ OUTSPAN_KERNEL void restore_row(float* __restrict row, RowScale scale, const flo
 
 at::Tensor onednn_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias) {
   const std::int64_t out = bias.size(0);
-  const ByteRows rows = rounded_to_bytes(x, x.size(1));
+  const ByteRows rows = rounded_to_bytes(x, x.size(1), weight.centre);
   at::Tensor result = call_onednn(
       "onednn::qlinear_pointwise",
       {rows.bytes, /*x_scale=*/1.0, /*x_zero_point=*/0, weight.packed, weight.steps, at::zeros({out}, at::kLong),
@@ -67,7 +67,8 @@ Int8Matrix to_int8(const at::Tensor& weight, bool for_onednn) {
 at::Tensor int8_linear(const at::Tensor& x, const Int8Matrix& weight, const at::Tensor& bias, bool gelu) {
   if (is_in_panels(weight.packed)) {
     const at::ScalarType type = instructions().avx512_bf16 ? at::kBFloat16 : at::kFloat;
-    return times_panels(x, weight.packed, weight.steps.size(0), {type, bias, gelu, {}, weight.steps, weight.sums});
+    return times_panels(x, weight.packed, weight.steps.size(0), {type, bias, gelu, {}, weight.steps, weight.sums},
+                        weight.centre);
   }
   const at::Tensor result = onednn_linear(x, weight, bias.defined() ? bias : at::zeros_like(weight.sums));
   return gelu ? at::gelu(result) : result;

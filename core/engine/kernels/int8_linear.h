@@ -11,6 +11,7 @@ struct Int8Matrix {
   at::Tensor packed;  // in oneDNN's layout, or in panels
   at::Tensor steps;   // [out], what one unit of a row is worth
   at::Tensor sums;    // [out], of each row as rounded
+  at::Tensor centre;  // [in]; if defined, it is subtracted from each row of the input
 };
 
 // `weight` is [out, in], in fp32. oneDNN also gets it on a processor for which Outspan has no faster products.

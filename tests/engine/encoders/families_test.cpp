@@ -61,12 +61,31 @@ class FamiliesTest : public QObject {
     const Model model = load_model(tiny(name));
     const Batch batch = tiny_batch(model);
     const at::Tensor exact = logits_of(model, model.weights, batch);
-    for (const Weights& weights : {quantized(model.weights), in_precision(model.weights, at::kBFloat16),
-                                   in_precision(model.weights, at::kHalf)}) {
+    for (const Weights& weights :
+         {quantized(model.weights, input_centres(model.config, model.weights)),
+          in_precision(model.weights, at::kBFloat16), in_precision(model.weights, at::kHalf)}) {
       const auto error = ((logits_of(model, weights, batch) - exact).norm() / exact.norm()).item<double>();
       VERIFY_BELOW(error, 0.03);
       QVERIFY(error > 0);
     }
+  }
+
+  void int8IsNotSpoiledByAnInputThatIsAlwaysLarge() {
+    Model model = load_model(tiny("roberta"));
+    const Batch batch = tiny_batch(model);
+    const at::Tensor exact = logits_of(model, model.weights, batch);
+    const auto error_of = [&](const Weights& weights) {
+      return ((logits_of(model, weights, batch) - exact).norm() / exact.norm()).item<double>();
+    };
+    // The first layer's biases take the offset away again, so the model computes what it did.
+    constexpr double offset = 300;
+    Weights& weights = model.weights;
+    weights.at("embedding_norm.bias")[0].add_(offset);
+    weights.at("layer.0.qkv.bias").sub_(weights.at("layer.0.qkv.weight").select(1, 0), offset);
+    weights.at("layer.0.attention_out.bias")[0].sub_(offset);
+    VERIFY_BELOW(error_of(weights), 1e-3);
+    VERIFY_BELOW(error_of(quantized(weights, input_centres(model.config, weights))), 0.03);
+    QVERIFY(error_of(quantized(weights)) > 0.06);
   }
 
   void fillingABatchForAGraphChangesNoGradient_data() { add_family_rows(); }
@@ -150,7 +169,7 @@ class FamiliesTest : public QObject {
       return largest_difference(logits, wanted);
     };
     compare("bf16", logits_with(in_precision(model.weights, at::kBFloat16)));
-    compare("int8", logits_with(quantized(model.weights)));
+    compare("int8", logits_with(quantized(model.weights, input_centres(model.config, model.weights))));
     VERIFY_BELOW(compare("fp32", logits_with(model.weights)), 1e-4 * wanted.abs().max().item<double>());
   }
 };

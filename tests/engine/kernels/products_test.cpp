@@ -170,6 +170,9 @@ class ProductsTest : public QObject {
         const at::Tensor found = int8_linear(x, bytes, bias);
         VERIFY_BELOW(error_of(found, exact(x, weight, bias)), 0.04);
         VERIFY_BELOW(error_of(int8_linear(x, bytes, bias, /*gelu=*/true), at::gelu(found)), 0.01);
+        Int8Matrix centred = bytes;
+        centred.centre = 100 * at::randn({depth});
+        VERIFY_BELOW(error_of(int8_linear(x + centred.centre, centred, bias), found), 0.01);
       }
     }
   }

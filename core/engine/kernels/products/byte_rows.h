@@ -17,6 +17,7 @@ struct ByteRows {
   std::vector<RowScale> scales;
 };
 
-ByteRows rounded_to_bytes(const at::Tensor& factor, std::int64_t width);
+// If `centre` is defined, it is a contiguous row in fp32, which is first subtracted from each.
+ByteRows rounded_to_bytes(const at::Tensor& factor, std::int64_t width, const at::Tensor& centre);
 
 }  // namespace outspan

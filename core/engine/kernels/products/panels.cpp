@@ -250,7 +250,7 @@ at::Tensor in_panels(const at::Tensor& factor, const Arithmetic& arithmetic, con
   return panels;
 }
 
-Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme) {
+Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme, const at::Tensor& centre) {
   const Passes passes(factor.size(1), arithmetic, scheme);
   const std::int64_t rows = arithmetic.rows();
   const std::int64_t depth = passes.total() * elements_in_word(arithmetic.element);
@@ -258,7 +258,7 @@ Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Sch
     return Tiles{memory, 0, passes.step, rows * passes.total(), passes.total(), 1, std::move(scales)};
   };
   if (arithmetic.element == Element::int8) {
-    ByteRows rows_in_bytes = rounded_to_bytes(factor, depth);  // a line's padding meets zeros
+    ByteRows rows_in_bytes = rounded_to_bytes(factor, depth, centre);  // a line's padding meets zeros
     return in_whole_lines(rows_in_bytes.bytes, std::move(rows_in_bytes.scales));
   }
   const at::Tensor given = with_runs(factor, scheme);

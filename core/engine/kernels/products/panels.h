@@ -33,6 +33,8 @@ struct Tiles {
   std::vector<RowScale> scales;                                          // in int8, one for each line
 };
 
-Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme);
+// Only int8 takes a `centre`; see rounded_to_bytes().
+Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme,
+               const at::Tensor& centre = {});
 
 }  // namespace outspan

@@ -170,14 +170,15 @@ bool has_own_products(at::ScalarType type) {
   return (type == at::kBFloat16 || type == at::kChar) && fastest_arithmetic(element_of(type)) && !instructions().amx;
 }
 
-at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish) {
+at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish,
+                        const at::Tensor& centre) {
   const Arithmetic& arithmetic = arithmetic_of(panels.scalar_type());
   const Scheme& scheme = scheme_of(panels);
   const Passes passes(x.size(1), arithmetic, scheme);
   TORCH_CHECK(x.dim() == 2 && passes.total() == panels.size(2), "the factors' sizes differ");
   at::Tensor result = at::empty({x.size(0), out}, finish.type);
   if (result.numel() == 0) return result;
-  const Tiles tiles = in_tiles(x, arithmetic, scheme);
+  const Tiles tiles = in_tiles(x, arithmetic, scheme, centre);
   auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
   bias.resize(out + panel_columns);
   const Product product{arithmetic,

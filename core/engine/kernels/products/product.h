@@ -18,8 +18,9 @@ struct Finish {
 // Whether these products are the fastest way to multiply in this type, on this processor.
 bool has_own_products(at::ScalarType type);
 
-// x [rows, in] times the transpose of a matrix [out, in] that is in panels.
-at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish);
+// x [rows, in] times the transpose of a matrix [out, in] that is in panels. `centre` is as in Int8Matrix.
+at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int64_t out, const Finish& finish,
+                        const at::Tensor& centre = {});
 
 // a [rows, depth] times the transpose of b [out, depth], in the arithmetic of the result's type.
 at::Tensor times_transpose(const at::Tensor& a, const at::Tensor& b, const Finish& finish);
