@@ -144,6 +144,14 @@ ModelFact starting_model(const PlannedModel& model) {
   return {"Starting model", join(models, "and"), join(briefs, "and")};
 }
 
+Names seeds_of(const PlannedModel& model) {
+  Names seeds;
+  for (const std::vector<const Trial*>& stage : model.stages()) {
+    for (const Trial* trial : stage) add_once(seeds, std::to_string(trial->settings.seed));
+  }
+  return seeds;
+}
+
 }  // namespace
 
 void PlannedModel::add(const PlannedResult& result) {
@@ -186,6 +194,8 @@ std::vector<ModelFact> planned_facts(const PlannedModel& model, StepSpecs& specs
   const StepId answers = model.results.empty() ? "" : model.results.front()->answers;
   if (const auto* ensemble = specs.find<EnsembleSpec>(answers)) {
     facts.push_back({"Members", join(ensemble->labels, "and"), strf("{} members", ensemble->labels.size())});
+    if (const Names seeds = seeds_of(model); !seeds.empty())
+      facts.push_back({"Members' seeds", join(seeds, "and"), "seed " + join(seeds, "and"), true});
     facts.push_back({"Combined by", name_of(ensemble->by), "by " + name_of(ensemble->by)});
     facts.push_back({"Answering: decoder", name_of(ensemble->decoder), "decoder " + name_of(ensemble->decoder)});
     return facts;

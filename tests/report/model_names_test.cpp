@@ -72,6 +72,15 @@ class ModelNamesTest : public QObject {
     QCOMPARE(lettered_names(runs.report(), 0), (Names{"F tuned (imported)"}));
   }
 
+  void ensembleOfAnotherSeedIsNamedByIt() {
+    const PlannedRuns runs;
+    Json study = study_with("/models/2", {{"name", "both"}, {"ensemble", {{"of", {"baseline", "tuned"}}}}});
+    runs.add(study);
+    study["models"][1]["stages"][0]["seed"] = 7;
+    const RunId second = runs.add(study);
+    QCOMPARE(lettered_names(runs.report(), second), (Names{"A baseline", "D tuned (seed 7)", "E both (seed 7)"}));
+  }
+
   void storedOrderKeepsItsLetters() {
     const PlannedRuns runs;
     store_model_order(runs.workspace, {"gone", "tuned"});
