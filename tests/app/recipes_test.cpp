@@ -56,11 +56,16 @@ class RecipesTest : public QObject {
     const Path alone = folder_ / "alone/bin/outspan";
     fs::create_directories(alone.parent_path());
     fs::copy_file(outspan_program(), alone);
-    QProcess run;
-    run.start(alone.c_str(), {"run", "recommended", "--workspace", (folder_ / "unused").c_str()});
-    QVERIFY(run.waitForFinished(-1));
-    QCOMPARE(run.exitCode(), 2);
-    VERIFY_CONTAINS(run.readAllStandardError().toStdString(), "keep the share folder beside bin");
+    const QString unused = (folder_ / "unused").c_str();
+    const QString data = (folder_ / "datasets/oodomain_val/race").c_str();
+    for (const QStringList& words : {QStringList{"run", "recommended", "--workspace", unused},
+                                     QStringList{"augment", data, "--method", "synonyms", "-o", unused}}) {
+      QProcess run;
+      run.start(alone.c_str(), words);
+      QVERIFY(run.waitForFinished(-1));
+      QCOMPARE(run.exitCode(), 2);
+      VERIFY_CONTAINS(run.readAllStandardError().toStdString(), "keep the share folder beside bin");
+    }
   }
 
   void recipeRunsEndToEnd_data() {

@@ -37,7 +37,7 @@ std::string decode_form(std::string_view lemma, std::string_view code) {
 }  // namespace
 
 const Thesaurus& Thesaurus::shipped() {
-  static const Thesaurus thesaurus(resource("synonyms/synonyms.txt"));
+  static const Thesaurus thesaurus(required_resource("synonyms/synonyms.txt"));
   return thesaurus;
 }
 

@@ -168,7 +168,8 @@ class Dispatcher {
     std::string after;
     for (const StepId& input : inputs) after += ":" + job_ids_.at(input);
     if (!after.empty()) words.push_back("--dependency=afterok" + after);
-    words.insert(words.end(), {resource("slurm-job.sh"), outspan_program(), "step", step.id, "--steps", steps_});
+    words.insert(words.end(),
+                 {required_resource("slurm-job.sh"), outspan_program(), "step", step.id, "--steps", steps_});
     if (as_for_a_model && options_.device != "auto") words.insert(words.end(), {"--device", options_.device});
     return words;
   }

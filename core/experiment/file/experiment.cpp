@@ -100,11 +100,7 @@ ExperimentFile open_experiment(const std::string& file_or_recipe) {
       return {read_json(resource("recipes") / (file_or_recipe + ".json")), fs::current_path()};
     }
     if (!file.has_extension() && !file.has_parent_path()) {
-      if (recipes.empty()) {
-        throw InputError(
-            strf("'{}' is not a file, and the recipes are missing from {}; keep the share folder beside bin.",
-                 file_or_recipe, resource("recipes").string()));
-      }
+      required_resource("recipes");  // their absence is the likelier cause
       throw InputError(
           strf("'{}' is neither a file nor a recipe; {}", file_or_recipe, suggest(file_or_recipe, recipes)));
     }
