@@ -52,9 +52,18 @@ class RecipesTest : public QObject {
     VERIFY_CONTAINS(run.err, "did you mean 'quick-study'?");
   }
 
+  void programCopiedAloneSaysWhatIsMissing_data() {
+    QTest::addColumn<bool>("has_empty_folders");
+    QTest::newRow("no share folder") << false;
+    QTest::newRow("empty folders") << true;
+  }
+
   void programCopiedAloneSaysWhatIsMissing() {
-    const Path alone = folder_ / "alone/bin/outspan";
+    QFETCH(bool, has_empty_folders);
+    const Path root = folder_ / (has_empty_folders ? "emptied" : "alone");
+    const Path alone = root / "bin/outspan";
     fs::create_directories(alone.parent_path());
+    if (has_empty_folders) fs::create_directories(root / "share/outspan/recipes");
     fs::copy_file(outspan_program(), alone);
     const QString unused = (folder_ / "unused").c_str();
     const QString data = (folder_ / "datasets/oodomain_val/race").c_str();

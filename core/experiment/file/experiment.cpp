@@ -100,7 +100,7 @@ ExperimentFile open_experiment(const std::string& file_or_recipe) {
       return {read_json(resource("recipes") / (file_or_recipe + ".json")), fs::current_path()};
     }
     if (!file.has_extension() && !file.has_parent_path()) {
-      required_resource("recipes");  // their absence is the likelier cause
+      if (recipes.empty()) required_resource(Path("recipes") / (file_or_recipe + ".json"));  // throws, with the cause
       throw InputError(
           strf("'{}' is neither a file nor a recipe; {}", file_or_recipe, suggest(file_or_recipe, recipes)));
     }
