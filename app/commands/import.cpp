@@ -55,10 +55,11 @@ void run_import(const ImportOptions& options) {
 void add_import_command(CLI::App& program) {
   const auto options = std::make_shared<ImportOptions>();
   CLI::App& command = *program.add_subcommand("import", "Add predictions made elsewhere to a workspace");
-  command.add_option("FILE", options->files, strf("{}; a whole wide CSV gives all its models", predictions_help))
+  command.add_option("FILE", options->files, strf("{}; a whole wide table gives all its models", predictions_help))
       ->required()
       ->default_str("");
-  command.add_option("--data", options->data, "The questions answered (default: those in the first file, a wide CSV)")
+  command
+      .add_option("--data", options->data, "The questions answered (default: those in the first file, a wide table)")
       ->type_name("DATA")
       ->default_str("");
   command.add_option("--workspace", options->workspace, "Made if it does not exist")->required()->type_name("DIR");

@@ -1,4 +1,4 @@
-"""Writes tests/fixtures/containers: one small table, saved in each way that the readers must take alike.
+"""Writes tests/fixtures/containers: small tables of questions and of predictions, in each binary container.
 
 Needs pyarrow and xlwt. Usage: python make_container_fixtures.py FOLDER
 """
@@ -29,13 +29,18 @@ def write_arrow(folder):
     pyarrow.parquet.write_table(swollen, folder / "swollen.parquet", compression="zstd")
 
 
-def write_xls(folder):
+def save_xls(file, sheets):
     book = xlwt.Workbook()
-    sheet = book.add_sheet("Questions")
-    for row, cells in enumerate([HEADER, *ROWS]):
-        for column, cell in enumerate(cells):
-            sheet.write(row, column, cell)
-    book.save(folder / "old.xls")
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                sheet.write(row, column, cell)
+    book.save(file)
+
+
+def write_xls(folder):
+    save_xls(folder / "old.xls", {"Questions": [HEADER, *ROWS]})
 
 
 def write_xlsx(folder):
@@ -74,6 +79,22 @@ def write_xlsx(folder):
             book.writestr(f"xl/{name}", xml)
 
 
+def write_predictions(folder):
+    wide = {"id": [12345678901, 2], "a": ["café", None], "a_confidence": [0.5, 0.25], "b": ["NA", "007"]}
+    pyarrow.parquet.write_table(pa.table(wide), folder / "wide.parquet")
+    best = [[{"text": "cat", "score": 0.75}, {"text": "a cat", "score": 0.25}], [{"text": "1986", "score": 1.0}]]
+    nested = {"id": ["1", "2"], "predictions": best, "old": ["dog", "1902"]}
+    pyarrow.feather.write_feather(pa.table(nested), folder / "nbest.feather")
+    rows = [["My models"], [], list(wide), *zip(*wide.values(), strict=True)]
+    books = {
+        "wide.xls": {"Cover": [["Read me"]], "Answers": rows},
+        "two_sheets.xls": {"Monday": rows, "Tuesday": rows},
+        "clash.xls": {"Answers": [["id", "Predicted"], [1, "cat"], [1, "dog"]]},
+    }
+    for name, sheets in books.items():
+        save_xls(folder / name, sheets)
+
+
 if __name__ == "__main__":
-    for write in (write_arrow, write_xls, write_xlsx):
+    for write in (write_arrow, write_xls, write_xlsx, write_predictions):
         write(Path(sys.argv[1]))

@@ -10,6 +10,7 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
+#include "core/analysis/scoring/language.h"
 #include "ui/common/controls.h"
 #include "ui/common/dialogs.h"
 #include "ui/common/text.h"
@@ -26,6 +27,15 @@ QString report_of(const PendingImport& pending) {
     for (const std::string& warning : model.answers.report.warnings()) lines << qs(model.name + ": " + warning);
   }
   return lines.isEmpty() ? "Every answer has its question and one place in its passage." : lines.join('\n');
+}
+
+// `code` is null if the datasets keep their own.
+PendingImport in_language(PendingImport import, const QVariant& code) {
+  for (Dataset& dataset : import.datasets) {
+    if (code.isValid()) dataset.language = code.toString().toStdString();
+    if (const auto warning = language_warning(dataset, "the Language list")) import.warnings.push_back(*warning);
+  }
+  return import;
 }
 
 // The split that a stored import went to: the one named, unless the workspace already had its questions.
@@ -48,6 +58,7 @@ ImportDialog::ImportDialog(Compared& compared, QWidget* parent)
       files_(new QListWidget),
       source_(new QComboBox),
       split_(new QLineEdit),
+      language_(new QComboBox),
       models_(new QTreeWidget),
       report_(new QPlainTextEdit),
       notice_(new Notice),
@@ -56,7 +67,7 @@ ImportDialog::ImportDialog(Compared& compared, QWidget* parent)
   setAttribute(Qt::WA_DeleteOnClose);
   for (const Split& split : compared.catalogue().splits) add_source(qs(split.name) + ", in this workspace", {split});
   for (const auto& [group, paths] : compared.session().data()) add_source(qs(group) + ", opened in Data", {{}, paths});
-  add_source("In the first file, a wide CSV", {});
+  add_source("In the first file, a wide table", {});
 
   models_->setAccessibleName("Models");
   models_->setRootIsDecorated(false);
@@ -85,6 +96,7 @@ ImportDialog::ImportDialog(Compared& compared, QWidget* parent)
     source_chosen_ = true;
     check();
   });
+  connect(language_, &QComboBox::currentIndexChanged, this, &ImportDialog::check);
   connect(&worker_, &Background::failed, this, [this](const QString& message) {
     notice_->say(message);
     import_->setEnabled(pending_ != nullptr);
@@ -114,6 +126,12 @@ QLayout* ImportDialog::make_form() {
   grid->addWidget(button("Folder…", [=, this] { ask_folder(this, "Questions", use_folder); }), 1, 3);
   grid->addWidget(plain_label("Call them"), 2, 0);
   grid->addWidget(split_, 2, 1);
+  language_->setObjectName("language");
+  language_->setAccessibleName("Language");
+  language_->addItem("As in Data, or else SQuAD's rules");
+  for (const Language& language : languages()) language_->addItem(qs(caption_of(language)), qs(language.code));
+  grid->addWidget(plain_label("Language"), 3, 0);
+  grid->addWidget(language_, 3, 1);
   return grid;
 }
 
@@ -124,8 +142,10 @@ void ImportDialog::add_source(const QString& caption, Source source) {
 
 void ImportDialog::add_files(const std::vector<Path>& files) {
   if (files.empty()) {
-    ask_files(this, "Predictions", {"CSV or JSON (*.csv *.tsv *.json *.jsonl *.gz)", "All files (*)"},
-              [this](const std::vector<Path>& chosen) { add_files(chosen); });
+    ask_files(
+        this, "Predictions",
+        {"Tables and JSON (*.csv *.tsv *.json *.jsonl *.gz *.xlsx *.xls *.parquet *.arrow *.feather)", "All files (*)"},
+        [this](const std::vector<Path>& chosen) { add_files(chosen); });
     return;
   }
   for (const Path& file : files) {
@@ -149,7 +169,7 @@ void ImportDialog::check() {
   Names files;
   for (int item = 0; item < files_->count(); ++item) files.push_back(files_->item(item)->text().toStdString());
   notice_->say(files.empty()
-                   ? "Add the course's CSV, id → answer JSON, n-best JSON, or a CSV with a column for each model."
+                   ? "Add the course's CSV, id → answer JSON, n-best JSON, or a table with a column for each model."
                    : "Reading…",
                Notice::Tone::info);
   if (files.empty()) return;
@@ -158,12 +178,14 @@ void ImportDialog::check() {
   const int first = source_chosen_ ? source_->currentIndex() : 0;
   const int last = source_chosen_ ? first : source_->count() - 1;
   worker_.run(
-      [files, first, last, sources = sources_, workspace = compared_.session().workspace()] {
+      [files, first, last, sources = sources_, language = language_->currentData(),
+       workspace = compared_.session().workspace()] {
         for (int index = first;; ++index) {
           const auto& [split, data] = sources[index];
           try {
-            return std::pair(index, split ? prepare_import(files, workspace, *split)
-                                          : prepare_import(files, data, {}, load_file_options(workspace)));
+            return std::pair(
+                index, split ? prepare_import(files, workspace, *split)
+                             : in_language(prepare_import(files, data, {}, load_file_options(workspace)), language));
           } catch (const InputError&) {
             if (index == last) throw;
           }
@@ -181,6 +203,7 @@ void ImportDialog::show_pending() {
   models_->clear();
   import_->setEnabled(pending_ != nullptr);
   split_->setEnabled(pending_ && !sources_[source_->currentIndex()].split);
+  language_->setEnabled(!sources_[source_->currentIndex()].split);
   split_->setText(pending_ ? qs(pending_->split) : QString());
   report_->setPlainText(pending_ ? report_of(*pending_) : QString());
   if (!pending_) return;

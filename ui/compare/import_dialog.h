@@ -51,6 +51,7 @@ class ImportDialog : public QDialog {
   QListWidget* files_;
   QComboBox* source_;
   QLineEdit* split_;
+  QComboBox* language_;
   QTreeWidget* models_;
   QPlainTextEdit* report_;
   Notice* notice_;

@@ -173,8 +173,7 @@ QPushButton* DataView::make_language_button() {
   opener->setToolTip("Choose the rules by which answers to the chosen datasets are scored");
   auto* menu = new QMenu(opener);
   for (const Language& language : languages()) {
-    const std::string label = strf("{}, by {}'s rules", language.name, language.benchmark);
-    menu->addAction(qs(label), this, [this, code = language.code] { set_language(code); });
+    menu->addAction(qs(caption_of(language)), this, [this, code = language.code] { set_language(code); });
   }
   opener->setMenu(menu);
   return opener;

@@ -5,7 +5,6 @@
 
 #include "core/analysis/io/answer_readers.h"
 #include "core/data/formats/csv.h"
-#include "core/data/formats/file_kind.h"
 #include "core/data/formats/records.h"
 #include "core/text/offsets.h"
 #include "core/text/unicode.h"
@@ -28,16 +27,16 @@ std::vector<AnswerSet> read_answer_sets(const std::string& file) {
   const auto [path, column] = split_answer_source(file);
   const std::string origin = path.string();
   const std::string bytes = read_data_bytes(path, "check that it holds predictions, or keep fewer candidates");
-  if (kind_of_file(path) == FileKind::binary) {
-    throw InputError(strf("{} is not a text file; export the predictions as CSV or JSON Lines.", origin));
-  }
-  std::string unpacked;
-  const std::string_view text = utf8_text(unpack(bytes, path, unpacked), origin);
-  const std::string_view content = trimmed(text);
-  if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", origin));
-
   const Path unpacked_name = extension_of(path) == ".gz" ? path.stem() : path.filename();
   const std::string model = unpacked_name.stem().string();
+  std::string room;
+  const std::string_view unpacked = unpack(bytes, path, room);
+  const BinaryContainer* container = unpacked.empty() ? nullptr : binary_container(unpacked, path);
+  if (container) return read_answer_container(*container, unpacked, path, model, column);
+
+  const std::string_view text = utf8_text(unpacked, origin);
+  const std::string_view content = trimmed(text);
+  if (content.empty()) throw InputError(strf("{} is empty; name a file of predictions.", origin));
   if (!holds_json(unpacked_name, content)) return read_answer_table(text, origin, model, column);
   if (!column.empty()) throw InputError(strf("{} is JSON and has no columns; leave out '#{}'.", origin, column));
   std::vector<AnswerSet> sets;

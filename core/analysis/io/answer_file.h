@@ -21,8 +21,8 @@ struct AnswerSet {
   bool scores_left_out = false;  // the file has scores that are not probabilities
 };
 
-// Reads a table, JSON or JSON Lines, gzipped or not, in any layout that docs/scores.md lists. A wide table gives a set
-// for each model's column, and "FILE#COLUMN" picks one.
+// Reads any container and layout that docs/scores.md lists. A wide table gives a set for each model's column, and
+// "FILE#COLUMN" picks one.
 std::vector<AnswerSet> read_answer_sets(const std::string& file);
 
 // The file and the column, if any, that "FILE#COLUMN" names.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/analysis/io/answer_file.h"
+#include "core/data/formats/containers/containers.h"
 
 // The readers behind read_answer_sets, and what they share.
 
@@ -41,9 +42,13 @@ class AnswerCollector {
   std::string last_id_;
 };
 
-// Both take UTF-8 text. `name` is for a model that the file does not name, and `column` picks one model of a table.
+// Text is UTF-8. `name` is for a model that the file does not name, and `column` picks one model of a table.
 AnswerSet read_answer_json(std::string_view text, const std::string& origin, const std::string& name);
 std::vector<AnswerSet> read_answer_table(std::string_view text, const std::string& origin, const std::string& name,
                                          const std::string& column);
+std::vector<AnswerSet> read_answer_table(Table table, bool numbered_by_line, const std::string& origin,
+                                         const std::string& name, const std::string& column);
+std::vector<AnswerSet> read_answer_container(const BinaryContainer& container, std::string_view bytes, const Path& file,
+                                             const std::string& name, const std::string& column);
 
 }  // namespace outspan

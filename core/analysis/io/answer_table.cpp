@@ -12,8 +12,8 @@ using ColumnList = std::vector<std::size_t>;
 
 class AnswerTable {
  public:
-  AnswerTable(std::string_view text, const std::string& origin)
-      : origin_(origin), table_(parse_table(text, origin, {names_of_field(AnswerField::id)})) {
+  AnswerTable(Table table, bool numbered_by_line, const std::string& origin)
+      : origin_(origin), row_word_(numbered_by_line ? "line" : "row"), table_(std::move(table)) {
     for (const std::string& name : table_.header) meanings_.push_back(meaning_of_field(name));
     models_ = model_columns();
   }
@@ -155,10 +155,11 @@ class AnswerTable {
   }
 
   [[noreturn]] void fail(const TableRow& row, const std::string& fault) const {
-    throw InputError(strf("{}, line {}: {}", origin_, row.line, fault));
+    throw InputError(strf("{}, {} {}: {}", origin_, row_word_, row.line, fault));
   }
 
   const std::string& origin_;
+  const char* row_word_;
   Table table_;
   std::vector<FieldMeaning> meanings_;
   ColumnList models_;
@@ -168,7 +169,13 @@ class AnswerTable {
 
 std::vector<AnswerSet> read_answer_table(std::string_view text, const std::string& origin, const std::string& name,
                                          const std::string& column) {
-  return AnswerTable(text, origin).read(name, column);
+  Table table = parse_table(text, origin, {names_of_field(AnswerField::id)});
+  return read_answer_table(std::move(table), /*numbered_by_line=*/true, origin, name, column);
+}
+
+std::vector<AnswerSet> read_answer_table(Table table, bool numbered_by_line, const std::string& origin,
+                                         const std::string& name, const std::string& column) {
+  return AnswerTable(std::move(table), numbered_by_line, origin).read(name, column);
 }
 
 }  // namespace outspan

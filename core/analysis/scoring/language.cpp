@@ -55,6 +55,10 @@ const Language& find_language(std::string_view code) {
                         code, join(codes)));
 }
 
+std::string caption_of(const Language& language) {
+  return strf("{}, by {}'s rules", language.name, language.benchmark);
+}
+
 std::optional<std::string> language_warning(const Dataset& dataset, std::string_view how) {
   if (!dataset.language.empty()) return std::nullopt;
   std::size_t worded = 0;

@@ -47,6 +47,9 @@ inline const Language& language_of(const Dataset& dataset) {
   return find_language(dataset.language);
 }
 
+// For a menu: "Chinese, by MLQA's rules".
+std::string caption_of(const Language& language);
+
 // The normal form, in which answers are compared: lower case, no punctuation or articles, single spaces.
 std::string normalize_answer(std::string_view text, const Language& language = languages().front());
 

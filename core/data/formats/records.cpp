@@ -17,38 +17,13 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct BinaryContainer {
-  std::string_view magic;
-  std::string_view extension;  // where the first bytes do not tell
-  const char* format;
-  void (*read)(std::string_view bytes, const Path& file, const RecordReader& reader);
-};
-
-void read_xlsx_records(std::string_view bytes, const Path& file, const RecordReader& reader) {
-  read_sheet_records(read_xlsx(bytes, file), file, reader);
-}
-
-void read_xls_records(std::string_view /*bytes*/, const Path& file, const RecordReader& reader) {
-  read_sheet_records(read_xls(file), file, reader);
-}
-
 constexpr auto binary_containers = std::to_array<BinaryContainer>({
-    {"PAR1\x15", ".parquet", "Parquet", read_arrow_records},
-    {"ARROW1\0"sv, ".feather", "Arrow", read_arrow_records},
-    {"\xFF\xFF\xFF\xFF", ".arrow", "Arrow", read_arrow_records},
-    {"PK\x03\x04", ".xlsx", "Excel", read_xlsx_records},
-    {"\xD0\xCF\x11\xE0", ".xls", "Excel", read_xls_records},
+    {"PAR1\x15", ".parquet", "Parquet"},
+    {"ARROW1\0"sv, ".feather", "Arrow"},
+    {"\xFF\xFF\xFF\xFF", ".arrow", "Arrow"},
+    {"PK\x03\x04", ".xlsx", "Excel", read_xlsx},
+    {"\xD0\xCF\x11\xE0", ".xls", "Excel", [](std::string_view, const Path& file) { return read_xls(file); }},
 });
-
-const BinaryContainer* binary_container(std::string_view bytes, const Path& file) {
-  for (const BinaryContainer& container : binary_containers) {
-    if (bytes.starts_with(container.magic)) return &container;
-  }
-  for (const BinaryContainer& container : binary_containers) {
-    if (data_extension(file) == container.extension) return &container;
-  }
-  return nullptr;
-}
 
 bool is_utf16(std::string_view bytes) {
   return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
@@ -74,6 +49,16 @@ struct EnoughRecords {};
 
 }  // namespace
 
+const BinaryContainer* binary_container(std::string_view bytes, const Path& file) {
+  for (const BinaryContainer& container : binary_containers) {
+    if (bytes.starts_with(container.magic)) return &container;
+  }
+  for (const BinaryContainer& container : binary_containers) {
+    if (data_extension(file) == container.extension) return &container;
+  }
+  return nullptr;
+}
+
 std::string read_data_bytes(const Path& file, std::string_view remedy) {
   return read_at_most(file, max_data_bytes, remedy, [&](std::string_view start) {
     // A NUL shows at once that a large file is not text.
@@ -97,7 +82,8 @@ void read_records(std::string_view bytes, const Path& file, const RecordReader& 
   }
   if (const BinaryContainer* binary = binary_container(bytes, file)) {
     reader.begin({binary->format, /*revised=*/true});
-    return binary->read(bytes, file, reader);
+    if (binary->sheets) return read_sheet_records(binary->sheets(bytes, file), file, reader);
+    return read_arrow_records(bytes, file, reader);
   }
   const FileKind kind = kind_of_file(file);
   if (kind == FileKind::json || (kind != FileKind::table && (bytes[first] == '{' || bytes[first] == '['))) {

@@ -33,7 +33,7 @@ struct PendingImport {
 };
 
 // `files` are as for read_answer_sets. `data` are files and folders of questions; if there are none, the first file
-// must be a wide CSV that holds its own passages and questions.
+// must be a wide table that holds its own passages and questions.
 PendingImport prepare_import(const Names& files, const std::vector<Path>& data, const DatasetOptions& options = {},
                              const FileOptions& of_files = {});
 

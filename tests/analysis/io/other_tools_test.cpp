@@ -10,9 +10,9 @@ class OtherToolsTest : public QObject {
   const TempDir folder;
 
   // Each set as "name: id=best(probability),second id=…", or the error.
-  std::string read(const std::string& name, std::string_view bytes) const try {
+  static std::string read(const std::string& file) try {
     std::string text;
-    for (const AnswerSet& set : read_answer_sets(folder.write(name, bytes))) {
+    for (const AnswerSet& set : read_answer_sets(file)) {
       text += set.name + ":";
       for (const auto& [id, prediction] : set.by_id) {
         text += strf(" {}=", id);
@@ -25,6 +25,8 @@ class OtherToolsTest : public QObject {
   } catch (const InputError& error) {
     return error.what();
   }
+
+  std::string read(const std::string& name, std::string_view bytes) const { return read(folder.write(name, bytes)); }
 
  private Q_SLOTS:
   void confidenceIsTheAnswersProbabilityAndNeverAModel() {
@@ -142,6 +144,28 @@ class OtherToolsTest : public QObject {
     QCOMPARE(read("m.csv.gz", packed.toStdString()), "m: 1=rye,");
     const std::u16string wide = u"\uFEFFId\tPredicted\r\n1\tZoë\r\n";
     QCOMPARE(read("m.txt", {reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}), "m: 1=Zoë,");
+  }
+
+  void binaryContainerReadsAsItsText_data() {
+    QTest::addColumn<QString>("name");
+    QTest::addColumn<QString>("expected");
+    const char* const wide = "a: 12345678901=café(0.5), 2=(0.25),b: 12345678901=NA, 2=007,";
+    QTest::newRow("Parquet") << "wide.parquet" << wide;
+    QTest::newRow("a cover and a title") << "wide.xls" << wide;
+    QTest::newRow("a hidden sheet") << "habits.xlsx#answer" << "habits: 12345678901=cat, 2=1986,";
+    QTest::newRow("nested") << "nbest.feather" << "nbest: 1=cat(0.75),a cat(0.25), 2=1986(1),";
+    QTest::newRow("a column beside nested ones") << "nbest.feather#old" << "old: 1=dog, 2=1902,";
+    QTest::newRow("ambiguous") << "two_sheets.xls" << "has ids in the sheets 'Monday' and 'Tuesday'";
+    QTest::newRow("a faulty row") << "clash.xls" << "clash.xls, row 3: the id '1' has two different answers";
+    QTest::newRow("a dataset") << "old.xls" << "has no column of predictions";
+  }
+
+  void binaryContainerReadsAsItsText() {
+    QFETCH(const QString, name);
+    QFETCH(const QString, expected);
+    const std::string found = read(fixture("containers") / name.toStdString());
+    if (found.find("was built without") != std::string::npos) QSKIP("This build lacks the library.");
+    VERIFY_CONTAINS(found, expected.toStdString());
   }
 
   void hugeFileIsRefusedByItsSize() {

@@ -385,6 +385,25 @@ class CompareTest : public QObject {
     QCOMPARE(window.marks_in_row(2).front(), "No prediction");
   }
 
+  void importIsScoredInTheLanguageChosen() {
+    Window window(workspace());
+    const Path file =
+        folder_->write("zh.csv", "id,question,context,answer,m\nz1,哪里？,他在北京大学。,北京大学,北京\n");
+    window.view.import_predictions({qs(file.string())});
+    window.settle();
+    auto& dialog = window.find<ImportDialog>();
+    const auto report = [&] { return dialog.findChild<QPlainTextEdit*>()->toPlainText().toStdString(); };
+    VERIFY_CONTAINS(report(), "if they are in Chinese, use the Language list");
+    auto& language = *dialog.findChild<QComboBox*>("language");
+    language.setCurrentIndex(language.findData("zh"));
+    window.settle();
+    VERIFY_CONTAINS(report(), "Every answer has its question");
+    dialog.accept();
+    window.settle();
+    QCOMPARE(window.shown(), Names{"m"});
+    VERIFY_CONTAINS(window.find<QAbstractButton>("chip").accessibleDescription().toStdString(), "F1 66.7");
+  }
+
   void renamedImportKeepsItsMarkAndTakesNoOtherModelsNameOrMark() {
     import_into(Workspace::open(workspace()),
                 folder_->write("far.csv", "id,question,context,answer,far\nf1,Who?,Ann.,Ann,Ann\n"));

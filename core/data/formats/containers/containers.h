@@ -26,6 +26,16 @@ inline std::string sheet_number(double number) {
 std::vector<Worksheet> read_xlsx(std::string_view bytes, const Path& file);
 std::vector<Worksheet> read_xls(const Path& file);
 
+struct BinaryContainer {
+  std::string_view magic;
+  std::string_view extension;  // where the first bytes do not tell
+  const char* format;
+  std::vector<Worksheet> (*sheets)(std::string_view bytes, const Path& file) = nullptr;  // null if Arrow reads it
+};
+
+// Null for text.
+const BinaryContainer* binary_container(std::string_view bytes, const Path& file);
+
 // The first sheet that has passages and questions.
 void read_sheet_records(std::vector<Worksheet> sheets, const Path& file, const RecordReader& reader);
 void read_table_records(Table table, bool numbered_by_line, const Path& file, const RecordReader& reader);
