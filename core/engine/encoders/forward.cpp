@@ -39,16 +39,16 @@ at::Tensor forward(const PostNorm& design, Layers& layers, const Packed& batch) 
 at::Tensor forward(const ModernBert& design, Layers& layers, const Packed& batch) {
   const EncoderConfig& config = layers.config;
   const DropoutRates& rates = layers.rates;
-  const Rotation global_rotation(batch, config.width / config.heads, design.global_base);
-  const Rotation local_rotation(batch, config.width / config.heads, design.local_base);
+  const Rotation global_rotation = rotation_of(batch, config.width / config.heads, design.global_base);
+  const Rotation local_rotation = rotation_of(batch, config.width / config.heads, design.local_base);
 
   at::Tensor x = layers.finish_embeddings(layers.embed(batch.ids, "words"));
   for (std::int64_t index = 0; index < config.layers; ++index) {
     const std::string layer = strf("layer.{}.", index);
     const bool local = design.local[index];
     const at::Tensor normed = index == 0 ? x : layers.norm(x, layer + "attention_norm");
-    const at::Tensor qkv = (local ? local_rotation : global_rotation)(layers.qkv(normed, layer), layers.kernels);
-    const AttentionForm form{.reach = local ? config.reach : 0};
+    const at::Tensor qkv = layers.qkv(normed, layer);
+    const AttentionForm form{.reach = local ? config.reach : 0, .rotation = local ? local_rotation : global_rotation};
     const at::Tensor context = attend(qkv, batch, layers.dropout(rates.attention), layers.kernels, form);
     x = layers.add(x, layers.dense(context, layer + "attention_out"), rates.attention_output);
 

@@ -2,8 +2,6 @@
 
 #include <ATen/ATen.h>
 
-#include "core/engine/kernels/cpu_rotation.h"
-
 namespace outspan {
 
 at::Tensor positions_after(std::int64_t padding, const Packed& batch) {
@@ -15,22 +13,13 @@ at::Tensor positions_after(std::int64_t padding, const Packed& batch) {
   return (so_far - before_sequence) * counts + padding;
 }
 
-Rotation::Rotation(const Packed& batch, std::int64_t head_width, double base) {
+Rotation rotation_of(const Packed& batch, std::int64_t head_width, double base) {
   const at::Tensor exponents = at::arange(0, head_width, 2, batch.ids.options().dtype(at::kFloat)) / head_width;
   const at::Tensor frequencies = at::full_like(exponents, base).pow(exponents).reciprocal();
   const at::Tensor angles = batch.positions.view({-1, 1, 1, 1}) * frequencies;
   const at::Tensor cosines = angles.cos();
   const at::Tensor sines = angles.sin();
-  cosines_ = at::cat({cosines, cosines}, -1);
-  signed_sines_ = at::cat({-sines, sines}, -1);
-}
-
-at::Tensor Rotation::operator()(const at::Tensor& qkv, Kernels kernels) const {
-  if (kernels == Kernels::fused && fits_cpu_kernels(qkv)) return cpu_rotation(qkv, cosines_, signed_sines_);
-  const std::vector<at::Tensor> parts = qkv.split_with_sizes({2, 1}, 1);
-  const at::Tensor partners = parts[0].roll(qkv.size(3) / 2, -1);  // number i is paired with i + D/2
-  const at::Tensor turned = at::addcmul(parts[0] * cosines_, partners, signed_sines_);
-  return at::cat({turned.to(qkv.scalar_type()), parts[1]}, 1);
+  return {at::cat({cosines, cosines}, -1), at::cat({-sines, sines}, -1)};
 }
 
 at::Tensor distance_rows(const Deberta& design, const Packed& batch) {

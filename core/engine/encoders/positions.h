@@ -14,18 +14,8 @@ namespace outspan {
 // [T]: RoBERTa's rows of the position table. They count on from `padding`, which is that token's id and its row.
 at::Tensor positions_after(std::int64_t padding, const Packed& batch);
 
-// Rotary positions (Su et al., 2021): each pair of a query's or key's numbers turns by an angle that grows with its
-// position, so that their product depends on their distance.
-class Rotation {
- public:
-  Rotation(const Packed& batch, std::int64_t head_width, double base);
-
-  // qkv [T, 3, heads, D], with the values as they were.
-  at::Tensor operator()(const at::Tensor& qkv, Kernels kernels) const;
-
- private:
-  at::Tensor cosines_, signed_sines_;  // [T, 1, 1, D]
-};
+// `base` sets the wavelengths.
+Rotation rotation_of(const Packed& batch, std::int64_t head_width, double base);
 
 // [2 × longest - 1]: DeBERTa's row of the distance table for each query's position less a key's, in ascending order.
 at::Tensor distance_rows(const Deberta& design, const Packed& batch);

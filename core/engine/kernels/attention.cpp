@@ -14,6 +14,14 @@ double scale_of(const at::Tensor& qkv, const AttentionForm& form) {
   return 1 / std::sqrt(form.terms * qkv.size(3));
 }
 
+// With the values as they were.
+at::Tensor rotated(const at::Tensor& qkv, const Rotation& rotation) {
+  const std::vector<at::Tensor> parts = qkv.split_with_sizes({2, 1}, 1);
+  const at::Tensor partners = parts[0].roll(qkv.size(3) / 2, -1);
+  const at::Tensor turned = at::addcmul(parts[0] * rotation.cosines, partners, rotation.signed_sines);
+  return at::cat({turned.to(qkv.scalar_type()), parts[1]}, 1);
+}
+
 // [..., heads, query, key], before scaling, from queries and keys [..., heads, L, D].
 at::Tensor distance_scores(const at::Tensor& queries, const at::Tensor& keys, const AttentionForm& form) {
   const at::Tensor places = at::arange(queries.size(-2), form.distance_rows.options());
@@ -74,9 +82,14 @@ at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dr
 
 at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout, Kernels kernels,
                   const AttentionForm& form) {
-  if (form.reach >= batch.longest) return attend(qkv, batch, dropout, kernels);
-  if (kernels == Kernels::padded) return padded_attention(qkv, batch, dropout, form);
+  if (form.reach >= batch.longest) return attend(qkv, batch, dropout, kernels, {.rotation = form.rotation});
   if (kernels == Kernels::fused && fits_cpu_kernels(qkv)) return cpu_attention(qkv, batch.lengths, dropout, form);
+  if (form.rotation.cosines.defined()) {
+    AttentionForm rest = form;
+    rest.rotation = {};
+    return attend(rotated(qkv, form.rotation), batch, dropout, kernels, rest);
+  }
+  if (kernels == Kernels::padded) return padded_attention(qkv, batch, dropout, form);
   if (kernels == Kernels::plain || qkv.is_cpu()) return plain_attention(qkv, batch, dropout, form);
   if (qkv.scalar_type() == at::kBFloat16 && !form.distances.defined()) {
     return flash_attention(qkv, batch, dropout, form);

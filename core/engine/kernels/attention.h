@@ -14,19 +14,27 @@ namespace outspan {
 // not to use flash attention.
 enum class Kernels { fused, plain, padded };
 
-// How a layer's attention differs from BERT's. Local attention has no other difference.
+// Rotary positions (Su et al., 2021): each pair of a query's or key's numbers turns by an angle that grows with its
+// position, so that their product depends on their distance. Number i is paired with i + D/2.
+struct Rotation {
+  at::Tensor cosines, signed_sines;  // [T, 1, 1, D]; the sines of the first half are negated
+};
+
+// How a layer's attention differs from BERT's. Local attention has no distances.
 struct AttentionForm {
   std::int64_t reach = 0;  // a query sees the keys this far to each side, or all of them if this is 0
   int terms = 1;           // scores are divided by the root of terms × D
   // DeBERTa's two further terms: a query times its distance's key, and a key times that distance's query.
   at::Tensor distances;      // [R, 2, heads, D]: queries and keys, in qkv's type
   at::Tensor distance_rows;  // [2 × longest - 1], ascending: the row for each query's position less a key's
+  Rotation rotation;
 };
 
 at::Tensor attend(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout, Kernels kernels,
                   const AttentionForm& form = {});
 
 // LibTorch's fused attention over a padded copy, for GPUs, precisions and forms that flash attention does not take.
+// It leaves the rotation to attend().
 at::Tensor padded_attention(const at::Tensor& qkv, const Packed& batch, const Dropout& dropout,
                             const AttentionForm& form = {});
 

@@ -107,6 +107,7 @@ struct Numbers {
   [[gnu::always_inline]] char* address(std::int64_t index) const {
     return static_cast<char*>(data) + index * (bf16 ? 2 : 4);
   }
+  [[gnu::always_inline]] Numbers from(std::int64_t index) const { return {address(index), bf16}; }
   [[gnu::always_inline]] void read(std::int64_t first, std::int64_t count, float* to, float scale = 1) const {
     if (bf16) return convert(static_cast<const Bf16*>(data) + first, to, count, scale);
     convert(static_cast<const float*>(data) + first, to, count, scale);
@@ -120,7 +121,9 @@ struct Numbers {
   template <class From, class To>
   [[gnu::always_inline]] static void convert(const From* __restrict from, To* __restrict to, std::int64_t count,
                                              float scale) {
-    across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { to[i] = To(static_cast<float>(from[i]) * scale); });
+    // Adding zero keeps a compiler from calling memcpy, which is slow for runs this short.
+    constexpr float zero = std::is_same_v<From, To> ? 0.F : -0.F;
+    across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { to[i] = To(static_cast<float>(from[i]) * scale + zero); });
   }
 };
 

@@ -48,17 +48,23 @@ void for_each_head(const at::Tensor& qkv, const std::vector<std::int64_t>& lengt
 // One head's columns of a contiguous [T, parts, heads, D] tensor, from row `first` on.
 HeadRows rows_of(const at::Tensor& tensor, std::int64_t first, std::int64_t part, std::int64_t head) {
   const std::int64_t offset = first * tensor.stride(0) + part * tensor.stride(1) + head * tensor.stride(2);
-  const Numbers whole = numbers_of(tensor);
-  return {{whole.address(offset), whole.bf16}, tensor.stride(0)};
+  return {numbers_of(tensor).from(offset), tensor.stride(0)};
 }
 
 // `distances` may be undefined.
-Qkv qkv_of(const at::Tensor& qkv, const at::Tensor& distances, const Task& task, std::int64_t first_distance = 0) {
-  const auto own = [&](std::int64_t part) { return rows_of(qkv, task.first_row, part, task.head); };
+Qkv qkv_of(const at::Tensor& qkv, const at::Tensor& distances, const Rotation& rotation, const Task& task,
+           std::int64_t first_distance = 0) {
+  const auto turning = [&](std::int64_t part) {
+    HeadRows rows = rows_of(qkv, task.first_row, part, task.head);
+    if (!rotation.cosines.defined()) return rows;
+    rows.cosines = rotation.cosines.data_ptr<float>() + task.first_row * qkv.size(3);
+    rows.signed_sines = rotation.signed_sines.data_ptr<float>() + task.first_row * qkv.size(3);
+    return rows;
+  };
   const auto distance = [&](std::int64_t part) {
     return distances.defined() ? rows_of(distances, first_distance, part, task.head) : HeadRows{};
   };
-  return {own(0), own(1), own(2), distance(0), distance(1)};
+  return {turning(0), turning(1), rows_of(qkv, task.first_row, 2, task.head), distance(0), distance(1)};
 }
 
 struct CpuAttention : torch::autograd::Function<CpuAttention> {
@@ -66,7 +72,8 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
   static at::Tensor forward(AutogradContext* context, const at::Tensor& qkv, const std::optional<at::Tensor>& distances,
                             const std::vector<std::int64_t>& lengths, const Dropout& dropout,
                             const AttentionForm& form) {
-    context->save_for_backward({qkv, distances.value_or(at::Tensor()), form.distance_rows});
+    context->save_for_backward(
+        {qkv, distances.value_or(at::Tensor()), form.distance_rows, form.rotation.cosines, form.rotation.signed_sines});
     context->saved_data = {{"lengths", lengths},
                            {"rate", dropout.rate},
                            {"key", static_cast<std::int64_t>(dropout.key)},
@@ -74,7 +81,8 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
                            {"terms", form.terms}};
     const at::Tensor output = at::empty({qkv.size(0), 1, qkv.size(2), qkv.size(3)}, qkv.options());
     for_each_head(qkv, lengths, dropout, form, [&](const Head& head, const Task& task) {
-      attend_head(head, qkv_of(qkv, form.distances, task), rows_of(output, task.first_row, 0, task.head));
+      attend_head(head, qkv_of(qkv, form.distances, form.rotation, task),
+                  rows_of(output, task.first_row, 0, task.head));
     });
     return output;
   }
@@ -85,7 +93,8 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
     auto& saved = context->saved_data;
     const std::vector<std::int64_t> lengths = saved["lengths"].toIntVector();
     const Dropout dropout{saved["rate"].toDouble(), static_cast<std::uint64_t>(saved["key"].toInt())};
-    const AttentionForm form{saved["reach"].toInt(), static_cast<int>(saved["terms"].toInt()), inputs[1], inputs[2]};
+    const AttentionForm form{
+        saved["reach"].toInt(), static_cast<int>(saved["terms"].toInt()), inputs[1], inputs[2], {inputs[3], inputs[4]}};
     const at::Tensor grad = grads[0].contiguous();
     const at::Tensor gradient = at::empty_like(qkv);
 
@@ -94,8 +103,9 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
     at::Tensor by_sequence;
     if (rows > 0) by_sequence = at::zeros({std::ssize(lengths) * rows, 2, qkv.size(2), qkv.size(3)}, qkv.options());
     for_each_head(qkv, lengths, dropout, form, [&](const Head& head, const Task& task) {
-      attend_head_backward(head, qkv_of(qkv, form.distances, task), rows_of(grad, task.first_row, 0, task.head),
-                           qkv_of(gradient, by_sequence, task, task.sequence * rows));
+      attend_head_backward(head, qkv_of(qkv, form.distances, form.rotation, task),
+                           rows_of(grad, task.first_row, 0, task.head),
+                           qkv_of(gradient, by_sequence, form.rotation, task, task.sequence * rows));
     });
     return {gradient, rows > 0 ? by_sequence.unflatten(0, {-1, rows}).sum(0) : at::Tensor(), {}, {}, {}};
   }

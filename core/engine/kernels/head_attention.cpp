@@ -51,6 +51,29 @@ class Scratch {
 // Whether a factor's products all run along its rows, or some down its columns.
 enum class Read { along, both_ways };
 
+// Copies one row, turned by `way` (1 or -1) times the angles that `rows` has for it.
+OUTSPAN_KERNEL void turn_row(const Head& head, const HeadRows& rows, std::int64_t row, float way, const Numbers from,
+                             const Numbers to, float scale = 1) {
+  const std::int64_t half = head.width / 2;
+  const auto turn = [&](std::int64_t first, std::int64_t count) OUTSPAN_INLINED {
+    const float* const cosines = rows.cosines + row * head.width + first;
+    const float* const sines = rows.signed_sines + row * head.width + half + first;
+    alignas(64) float left[row_lanes], right[row_lanes];
+    from.read(first, count, left, scale);
+    from.read(half + first, count, right, scale);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const float turned = left[i] * cosines[i] - right[i] * way * sines[i];
+      right[i] = right[i] * cosines[i] + left[i] * way * sines[i];
+      left[i] = turned;
+    }
+    to.write(first, count, left);
+    to.write(half + first, count, right);
+  };
+  std::int64_t done = 0;
+  for (; done + row_lanes <= half; done += row_lanes) turn(done, row_lanes);
+  if (done < half) turn(done, half - done);
+}
+
 // [L, D], padded with zeros to whole blocks.
 template <class Number>
 OUTSPAN_KERNEL void copy_padded(const Head& head, const HeadRows& from, Number* to) {
@@ -60,7 +83,9 @@ OUTSPAN_KERNEL void copy_padded(const Head& head, const HeadRows& from, Number* 
   for (std::int64_t row = 0; row < head.length; ++row, to += columns) {
     for (std::size_t line = 0; line < sizeof(Number); ++line)
       __builtin_prefetch(from.numbers.address((row + 8) * from.stride) + 64 * line);
-    if constexpr (std::is_same_v<Number, float>) {
+    if (from.cosines) {
+      turn_row(head, from, row, 1, from.numbers.from(row * from.stride), {to, std::is_same_v<Number, Bf16>});
+    } else if constexpr (std::is_same_v<Number, float>) {
       from.numbers.read(row * from.stride, head.width, to);
     } else {
       const auto* const own = reinterpret_cast<const Bf16*>(from.numbers.address(row * from.stride));
@@ -90,8 +115,13 @@ OUTSPAN_KERNEL MatrixView load(const Head& head, const HeadRows& from, Scratch* 
 }
 
 OUTSPAN_KERNEL void store(const Head& head, const MatrixView& from, const HeadRows& to, float scale) {
-  for (std::int64_t row = 0; row < head.length; ++row)
-    to.numbers.write(row * to.stride, head.width, from.row(row), scale);
+  for (std::int64_t row = 0; row < head.length; ++row) {
+    if (to.cosines) {
+      turn_row(head, to, row, -1, {from.row(row), false}, to.numbers.from(row * to.stride), scale);
+    } else {
+      to.numbers.write(row * to.stride, head.width, from.row(row), scale);
+    }
+  }
 }
 
 // table [key, query] = keys times the transpose of a block of queries.
@@ -178,7 +208,7 @@ struct Distances {
         by_key(scratch.zeros(key_rows, by_query.rows)) {}
 
   HeadRows used(HeadRows table) const {
-    table.numbers.data = table.numbers.address(first_row * table.stride);
+    table.numbers = table.numbers.from(first_row * table.stride);
     return table;
   }
 

@@ -30,6 +30,8 @@ struct Head {
 struct HeadRows {
   Numbers numbers;
   std::int64_t stride;
+  const float *cosines = nullptr,
+              *signed_sines = nullptr;  // [L, D]; if given, rows turn when read, and back when written
 };
 
 struct Qkv {

@@ -69,9 +69,8 @@ class KernelsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void gateAndRotationGiveThePlainValuesAndGradients() {
+  void gateGivesThePlainValuesAndGradients() {
     at::manual_seed(0);
-    const Packed batch = of_lengths({1, 40, 7});
     const auto results = [](const at::Tensor& output, const at::Tensor& x) {
       return Weights{{"values", output}, {"gradient", torch::autograd::grad({output.sin().sum()}, {x})[0]}};
     };
@@ -79,11 +78,31 @@ class KernelsTest : public QObject {
       const at::Tensor x = (2 * at::randn({48, 2 * width})).requires_grad_();
       const at::Tensor gated = at::gelu(x.slice(1, 0, width)) * x.slice(1, width);
       VERIFY_BELOW(largest_difference(results(cpu_gelu_gate(x), x), results(gated, x)), 1e-4);
+    }
+  }
 
+  void rotaryAttentionIsThatOfVectorsTurnedAsComplexNumbers() {
+    at::manual_seed(0);
+    const Packed batch = of_lengths({1, 40, 7});
+    for (const int width : {2, 64, 150}) {
       const at::Tensor qkv = at::randn({48, 3, heads, width}).requires_grad_();
-      const Rotation rotate(batch, width, 100);
-      const Weights plain = results(rotate(qkv, Kernels::plain), qkv);
-      VERIFY_BELOW(largest_difference(results(rotate(qkv, Kernels::fused), qkv), plain), 1e-5);
+      const auto results = [&](const at::Tensor& output) {
+        return Weights{{"values", output},
+                       {"gradient", torch::autograd::grad({output.sin().sum()}, {qkv}, {}, true)[0]}};
+      };
+      const at::Tensor angles = batch.positions.view({-1, 1, 1, 1}) * at::pow(100, at::arange(width / 2) * -2 / width);
+      const std::vector<at::Tensor> halves = qkv.slice(1, 0, 2).chunk(2, -1);
+      const at::Tensor turned = at::complex(halves[0], halves[1]) * at::polar(at::ones_like(angles), angles);
+      const at::Tensor whole = at::cat({at::cat({at::real(turned), at::imag(turned)}, -1), qkv.slice(1, 2)}, 1);
+      for (const int reach : {0, 5, 64}) {
+        const Weights wanted = results(by_definition(whole, batch, {reach}));
+        const AttentionForm form{.reach = reach, .rotation = rotation_of(batch, width, 100)};
+        for (const Kernels kernels : {Kernels::fused, Kernels::plain, Kernels::padded}) {
+          VERIFY_BELOW(largest_difference(results(attend(qkv, batch, {}, kernels, form)), wanted), 1e-4);
+        }
+        const at::Tensor rounded = attend(qkv.to(at::kBFloat16), batch, {}, Kernels::fused, form).to(at::kFloat);
+        VERIFY_BELOW(largest_difference(results(rounded), wanted), 0.1);
+      }
     }
   }
 
