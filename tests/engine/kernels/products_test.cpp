@@ -83,10 +83,11 @@ class ProductsTest : public QObject {
         const Tiles left = in_tiles(along ? a : turned(a), arithmetic, whole_scheme);
         const at::Tensor panel = in_panels(along ? b : turned(b), arithmetic, whole_scheme);
         const auto* const right = static_cast<const Word*>(panel.data_ptr());
-        const at::Tensor c = at::ones({paired_tile_rows, panel_columns});
+        const at::Tensor c = at::ones({arithmetic.shape.rows, panel_columns});
+        const std::int64_t strip = arithmetic.shape.strip_columns;
         arithmetic.multiply({static_cast<const Word*>(left.memory.data_ptr()), left.row_step, left.word_step, right,
-                             tile_column_unit, passes.step * tile_column_unit, c.data_ptr<float>(), panel_columns,
-                             a.size(0), panel_columns, passes.words, /*add=*/true, std::span(right, 0)});
+                             strip, passes.step * strip, c.data_ptr<float>(), panel_columns, a.size(0), panel_columns,
+                             passes.words, /*add=*/true, std::span(right, 0)});
         VERIFY_BELOW(error_of(c.slice(0, 0, 5), exact(a, b, at::ones({1}))), limits.at(arithmetic.element));
         QVERIFY2(c.slice(0, 5).eq(1).all().item<bool>(), arithmetic.name);
       }

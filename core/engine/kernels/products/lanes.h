@@ -17,7 +17,7 @@ struct Lanes {
   static constexpr int lanes = Bytes / 4;
   static constexpr int vectors = Vectors;
   static constexpr bool short_sums = false;
-  static constexpr bool scaled = false;
+  static constexpr bool scaled = false, paired = false;
   typedef float Floats __attribute__((vector_size(Bytes), aligned(4), may_alias));
   typedef Number Sums __attribute__((vector_size(Bytes), aligned(4), may_alias));
 };
@@ -99,7 +99,7 @@ struct Avx2Bytes : Lanes<32, 2, int> {
 // A paired set adds (a₀ + b₁)(a₁ + b₀) to a sum too. Left to itself, a compiler would split its instructions, or copy
 // the sums from register to register.
 struct PairedFloats : Lanes<64, 2, float> {
-  static constexpr bool scaled = true;
+  static constexpr bool scaled = true, paired = true;
   [[gnu::target("avx512f")]] static void add_product(Sums& sum, __m512 a, __m512 b) {
     asm volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
   }
@@ -111,8 +111,36 @@ struct PairedFloats : Lanes<64, 2, float> {
   }
 };
 
+// The sums leave four of AVX2's registers, and a compiler that is left to itself spills. So `add` takes a row's two
+// vectors at once, and `add_pair` loads its words again for each vector.
+struct Avx2PairedFloats : Lanes<32, 2, float> {
+  static constexpr bool scaled = true, paired = true;
+  [[gnu::target("avx2,fma")]] static void add(Sums* sums, const Word& a, const Sums* b) {
+    Sums own;
+    asm volatile(
+        "vbroadcastss %[a], %[own]\n"
+        "vfmadd231ps %[own], %[b], %[sum]\n"
+        "vfmadd231ps %[own], %[next_b], %[next_sum]"
+        : [sum] "+x"(sums[0]), [next_sum] "+x"(sums[1]), [own] "=&x"(own)
+        : [a] "m"(a), [b] "x"(b[0]), [next_b] "x"(b[1]));
+  }
+  [[gnu::target("avx2,fma")]] static void add_pair(Sums& sum, const Word& a0, const Word& a1, const Sums& b0,
+                                                   const Sums& b1) {
+    Sums first, second;
+    asm volatile(
+        "vbroadcastss %[a0], %[first]\n"
+        "vbroadcastss %[a1], %[second]\n"
+        "vaddps %[b1], %[first], %[first]\n"
+        "vaddps %[b0], %[second], %[second]\n"
+        "vfmadd231ps %[first], %[second], %[sum]"
+        : [sum] "+x"(sum), [first] "=&x"(first), [second] "=&x"(second)
+        : [a0] "m"(a0), [a1] "m"(a1), [b0] "x"(b0), [b1] "x"(b1));
+  }
+};
+
 // Its sums may wrap around, since they come back in range when the surpluses are taken off.
 struct PairedShorts : Avx512Shorts {
+  static constexpr bool paired = true;
   [[gnu::target("avx512bw,avx512vnni")]] static void add_pair(Sums& sum, Word a0, Word a1, const Sums& b0,
                                                               const Sums& b1) {
     add_product(sum, _mm512_add_epi16(_mm512_set1_epi32(a0), __m512i(b1)),

@@ -4,6 +4,7 @@
 #include <ATen/ceil_div.h>
 
 #include <cstring>
+#include <map>
 
 #include "core/engine/kernels/products/scaling.h"
 #include "core/engine/kernels/products/source.h"
@@ -29,8 +30,8 @@ struct Target {
   int blocks() const { return products.size() > 1 ? 4 : 1; }
   // Of the right factor: where the strip that holds a line has its first word, in the first product.
   OUTSPAN_KERNEL Word* strip_of(std::int64_t line, std::int64_t pass) const {
-    const std::int64_t strip = line % panel_columns / tile_column_unit;
-    return data + line / panel_columns * group_step + pass * pass_step + strip * passes.step * tile_column_unit;
+    const std::int64_t width = arithmetic.shape.strip_columns, strip = line % panel_columns / width;
+    return data + line / panel_columns * group_step + pass * pass_step + strip * passes.step * width;
   }
 };
 
@@ -49,13 +50,14 @@ OUTSPAN_KERNEL void read_line(const FactorSource& source, const Target& target, 
   source.read(product.*target.side, line, pass * count, count, is_plain ? reinterpret_cast<float*>(to) : values);
   if (is_plain) return;
   if (arithmetic.element == Element::bf16) return Numbers{to, true}.write(0, count, values);
-  if (arithmetic.element == Element::int16) return scale_line<Element::int16>(values, words, arithmetic.paired, to);
-  scale_line<Element::fp32>(values, words, arithmetic.paired, to);
+  if (arithmetic.element == Element::int16)
+    return scale_line<Element::int16>(values, words, arithmetic.pair_step(), to);
+  scale_line<Element::fp32>(values, words, arithmetic.pair_step(), to);
 }
 
 // Each line's words side by side.
 OUTSPAN_KERNEL void pack_lines(const FactorSource source, const Target target, const Share share) {
-  const std::int64_t line_words = target.group_step / target.arithmetic.rows();
+  const std::int64_t line_words = target.group_step / target.arithmetic.shape.rows;
   const std::int64_t count = target.passes.words * elements_in_word(target.arithmetic.element);
   for (std::int64_t line = share.first_line; line < share.first_line + share.lines; ++line) {
     Word* to = target.data + share.pass * target.pass_step + line * line_words;
@@ -73,12 +75,13 @@ OUTSPAN_KERNEL void pack_turned(const FactorSource source, const Target target, 
   constexpr std::int64_t step =
       most_pass_words + 16;  // unequal to a power of two, so the lines share no set of the cache
   alignas(64) Word staged[square_side * step];
+  const std::int64_t width = target.arithmetic.shape.strip_columns;
   for (std::int64_t column = 0; column < panel_columns; column += square_side) {
-    Word* to = target.strip_of(share.first_line + column, share.pass) + column % tile_column_unit;
+    Word* to = target.strip_of(share.first_line + column, share.pass) + column % width;
     for (const BlockProduct& product : target.products) {
       for (std::int64_t i = 0; i < square_side; ++i)
         read_line(source, target, product, share.first_line + column + i, share.pass, &staged[i * step]);
-      turn(staged, step, square_side, target.passes.step, to, tile_column_unit);
+      turn(staged, step, square_side, target.passes.step, to, width);
       to += target.product_step;
     }
   }
@@ -121,7 +124,7 @@ OUTSPAN_KERNEL void measure(const FactorSource& source, const Target& target, co
 // The words at one depth of a share's lines, of a source that runs along the lines.
 template <Element Kind>
 OUTSPAN_KERNEL void read_scaled_words(const FactorSource& source, const BlockSum& sum, std::int64_t word,
-                                      const Share share, bool paired, ScaledLines& __restrict scaled,
+                                      const Share share, std::int64_t pair_step, ScaledLines& __restrict scaled,
                                       Word* __restrict to) {
   constexpr int each = elements_in_word(Kind);
   alignas(64) float values[each][stage];
@@ -130,9 +133,10 @@ OUTSPAN_KERNEL void read_scaled_words(const FactorSource& source, const BlockSum
     const float low = values[0][i] * scaled.gains[i], high = values[each - 1][i] * scaled.gains[i];
     to[i] = Kind == Element::fp32 ? std::bit_cast<Word>(low) : rounded_short(low) | rounded_short(high) << 16;
   });
-  if (paired && word % 3 == 0)
+  if (pair_step == 0) return;
+  if (word % pair_step == 0)
     across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED { scaled.firsts[i] = to[i]; });
-  if (!paired || word % 3 != 1) return;
+  if (word % pair_step != 1) return;
   across(share.lines, [&](std::int64_t i, int) OUTSPAN_INLINED {
     scaled.notes[surplus_note][i] = plus_product<Kind>(scaled.notes[surplus_note][i], scaled.firsts[i], to[i]);
   });
@@ -141,8 +145,9 @@ OUTSPAN_KERNEL void read_scaled_words(const FactorSource& source, const BlockSum
 OUTSPAN_KERNEL void read_words(const FactorSource& source, const BlockSum& sum, std::int64_t word, const Share share,
                                const Arithmetic& arithmetic, ScaledLines& scaled, Word* to) {
   if (arithmetic.element == Element::int16)
-    return read_scaled_words<Element::int16>(source, sum, word, share, arithmetic.paired, scaled, to);
-  if (arithmetic.paired) return read_scaled_words<Element::fp32>(source, sum, word, share, true, scaled, to);
+    return read_scaled_words<Element::int16>(source, sum, word, share, arithmetic.pair_step(), scaled, to);
+  if (arithmetic.paired)
+    return read_scaled_words<Element::fp32>(source, sum, word, share, arithmetic.pair_step(), scaled, to);
   const std::int64_t first = share.first_line, count = share.lines;
   if (arithmetic.element == Element::fp32) return source.read(sum, word, first, count, reinterpret_cast<float*>(to));
   if (source.numbers.bf16 && 2 * word + 1 < source.runs && first + count <= source.length) {
@@ -166,7 +171,7 @@ OUTSPAN_KERNEL void pack_groups(const FactorSource source, const Target target, 
   Word* starts[stage / Width];
   for (std::int64_t group = 0; group < share.lines / Width; ++group) {
     const std::int64_t line = share.first_line + group * Width;
-    starts[group] = Width == tile_column_unit
+    starts[group] = target.side == &BlockProduct::b
                         ? target.strip_of(line, share.pass)
                         : target.data + share.pass * target.pass_step + line / Width * target.group_step;
   }
@@ -199,6 +204,15 @@ void pack_shares(const FactorSource& source, const Target& target, std::int64_t 
   });
 }
 
+void pack_in_groups(std::int64_t width, const FactorSource& source, const Target& target, std::int64_t lines) {
+  static const std::map<std::int64_t, decltype(&pack_shares<pack_lines>)> by_width = {
+      {6, pack_shares<pack_groups<6>>},
+      {8, pack_shares<pack_groups<8>>},
+      {16, pack_shares<pack_groups<16>>},
+      {32, pack_shares<pack_groups<32>>}};
+  by_width.at(width)(source, target, lines, stage);
+}
+
 at::Tensor with_runs(const at::Tensor& factor, const Scheme& scheme) {
   if (scheme.parts > 1 && factor.scalar_type() != at::kFloat) return factor.to(at::kFloat).contiguous();
   return factor.stride(0) == 1 || factor.stride(1) == 1 ? factor : factor.contiguous();
@@ -214,7 +228,7 @@ at::ScalarType type_of(Element element) {
 Passes::Passes(std::int64_t depth, const Arithmetic& arithmetic, const Scheme& scheme) {
   const std::int64_t all = at::ceil_div(scheme.part_of(depth), elements_in_word(arithmetic.element));
   count = at::ceil_div(all, most_pass_words);
-  words = at::round_up(at::ceil_div(all, count), arithmetic.word_unit());
+  words = at::round_up(at::ceil_div(all, count), arithmetic.shape.word_unit);
   step = words + (arithmetic.is_scaled() ? note_count : 0);
 }
 
@@ -245,14 +259,14 @@ at::Tensor in_panels(const at::Tensor& factor, const Arithmetic& arithmetic, con
   if (source.along_depth) {
     pack_shares<pack_turned>(source, target, count * panel_columns, panel_columns);
   } else {
-    pack_shares<pack_groups<tile_column_unit>>(source, target, count * panel_columns, stage);
+    pack_in_groups(arithmetic.shape.strip_columns, source, target, count * panel_columns);
   }
   return panels;
 }
 
 Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme, const at::Tensor& centre) {
   const Passes passes(factor.size(1), arithmetic, scheme);
-  const std::int64_t rows = arithmetic.rows();
+  const std::int64_t rows = arithmetic.shape.rows;
   const std::int64_t depth = passes.total() * elements_in_word(arithmetic.element);
   const auto in_whole_lines = [&](const at::Tensor& memory, std::vector<RowScale> scales) {
     return Tiles{memory, 0, passes.step, rows * passes.total(), passes.total(), 1, std::move(scales)};
@@ -282,8 +296,7 @@ Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Sch
     pack_shares<pack_lines>(source, target, lines, few_lines);
     return {memory, target.product_step, target.pass_step, target.group_step, line_words, 1};
   }
-  (rows == tile_rows ? pack_shares<pack_groups<tile_rows>> : pack_shares<pack_groups<paired_tile_rows>>)(source, target,
-                                                                                                         lines, stage);
+  pack_in_groups(rows, source, target, lines);
   return {memory, target.product_step, target.pass_step, target.group_step, 1, rows};
 }
 

@@ -122,7 +122,7 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
   constexpr int blocks = Cut.parts * Cut.parts;
   const Tiles& a = it.tiles;
   const Passes passes = it.passes;
-  const std::int64_t tile_height = it.arithmetic.rows();
+  const std::int64_t tile_height = it.arithmetic.shape.rows, strip = it.arithmetic.shape.strip_columns;
   const std::int64_t sums_step = (end - first + 1) * panel_columns;
   const std::size_t share = passes.step * panel_columns / at::ceil_div(end - first, tile_height);
   for (std::int64_t product = 0; product < products; ++product) {
@@ -141,9 +141,9 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
         }
         const auto next = ahead.first(std::min(share, ahead.size()));
         ahead = ahead.subspan(next.size());
-        it.arithmetic.multiply({tile, a.row_step, a.word_step, b.data(), tile_column_unit,
-                                passes.step * tile_column_unit, own + product * sums_step, panel_columns, rows,
-                                panel_columns, passes.words, pass > 0, next});
+        it.arithmetic.multiply({tile, a.row_step, a.word_step, b.data(), strip, passes.step * strip,
+                                own + product * sums_step, panel_columns, rows, panel_columns, passes.words, pass > 0,
+                                next});
         if (is_last) finish_tile<Cut>(it, row, rows, panel, own, sums_step);
       }
     }
@@ -199,9 +199,10 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
   const std::int64_t threads = threads_at_hand();
   const std::int64_t rows = scheme.part_of(x.size(0));
   const std::int64_t wanted = threads > 1 ? 8 * threads : 1;
-  const std::int64_t cuts = std::max(at::ceil_div(x.size(0), most_task_rows),
-                                     std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * arithmetic.rows())));
-  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), arithmetic.rows());
+  const std::int64_t cuts =
+      std::max(at::ceil_div(x.size(0), most_task_rows),
+               std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * arithmetic.shape.rows)));
+  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), arithmetic.shape.rows);
   const std::int64_t pairs = at::ceil_div(rows, task_rows) * panels.size(0);
   const auto multiply = [&](auto... arguments) {
     if (scheme.parts > 1) return vectorised<multiply_panel<strassen_scheme>>(arguments...);

@@ -53,14 +53,18 @@ OUTSPAN_KERNEL Word plus_product(Word sum, Word first, Word second) {
   return sum + half(first, 0) * half(second, 0) + half(first, 16) * half(second, 16);
 }
 
-// The sum of the products of the first two in each three words. The word after the last is read, but does not count.
+// The sum of the products of the first two in each `pair_step` words. The word after the last is read, but does not
+// count.
 template <Element Kind>
-OUTSPAN_KERNEL Word surplus_of(const Word* line, std::int64_t words) {
-  static constexpr auto firsts = [] {
-    std::array<Word, most_pass_words> masks{};
-    for (std::size_t i = 0; i < masks.size(); i += 3) masks[i] = ~Word{0};
+OUTSPAN_KERNEL Word surplus_of(const Word* line, std::int64_t words, std::int64_t pair_step) {
+  static constexpr auto masks_by_step = [] {
+    std::array<std::array<Word, most_pass_words>, std::max(avx2_pairs.word_unit, avx512_pairs.word_unit)> masks{};
+    for (std::size_t step = 1; step <= masks.size(); ++step) {
+      for (std::size_t i = 0; i < most_pass_words; i += step) masks[step - 1][i] = ~Word{0};
+    }
     return masks;
   }();
+  const auto& firsts = masks_by_step[pair_step - 1];
   alignas(64) std::array<Word, row_lanes> sums{};
   across(words, [&](std::int64_t i, int lane) OUTSPAN_INLINED {
     sums[lane] = plus_product<Kind>(sums[lane], line[i] & firsts[i], line[i + 1] & firsts[i]);
@@ -71,7 +75,8 @@ OUTSPAN_KERNEL Word surplus_of(const Word* line, std::int64_t words) {
 
 // Writes the words of one pass of one line, and its notes.
 template <Element Kind>
-OUTSPAN_KERNEL void scale_line(const float* __restrict values, std::int64_t words, bool paired, Word* __restrict line) {
+OUTSPAN_KERNEL void scale_line(const float* __restrict values, std::int64_t words, std::int64_t pair_step,
+                               Word* __restrict line) {
   const std::int64_t count = words * elements_in_word(Kind);
   Extents<row_lanes> lanes;
   across(count, [&](std::int64_t i, int lane) OUTSPAN_INLINED { lanes.add(lane, values[i]); });
@@ -85,7 +90,7 @@ OUTSPAN_KERNEL void scale_line(const float* __restrict values, std::int64_t word
     across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { shorts[i] = rounded_short(values[i] * gain); });
   }
   line[words + step_note] = std::bit_cast<Word>(step);
-  line[words + surplus_note] = paired ? surplus_of<Kind>(line, words) : 0;
+  line[words + surplus_note] = pair_step > 0 ? surplus_of<Kind>(line, words, pair_step) : 0;
 }
 
 }  // namespace outspan

@@ -42,7 +42,7 @@ OUTSPAN_KERNEL void store_sums(const Tile& tile, std::int64_t column, const Word
     });
   }
   unrolled<Rows>([&](int r) OUTSPAN_INLINED {
-    if (Rows == paired_tile_rows && r >= tile.rows) return;
+    if (Set::paired && r >= tile.rows) return;
     const auto note = [&](Note which) { return Set::scaled ? a[r * tile.a_row_step + which * tile.a_word_step] : 0; };
     const auto step = std::bit_cast<float>(note(step_note));
     const auto surplus = std::bit_cast<Surplus>(note(surplus_note));
@@ -106,7 +106,7 @@ template <class Set, bool AlongRows>
 OUTSPAN_KERNEL void multiply_paired_columns(const Tile& tile, std::int64_t column, const Word*& ahead,
                                             std::int64_t ahead_step) {
   using Sums = Set::Sums;
-  constexpr int rows = paired_tile_rows, vectors = tile_column_unit / Set::lanes;
+  constexpr int rows = avx512_pairs.rows, vectors = tile_column_unit / Set::lanes;
   const std::int64_t row_step = AlongRows ? tile.a_row_step : 1;
   constexpr std::int64_t word_step = AlongRows ? 1 : rows;
   Sums sums[rows * vectors] = {};
@@ -146,6 +146,56 @@ OUTSPAN_KERNEL void multiply_paired(const Tile tile) {
   }
 }
 
+// A pair takes twice the loads of two single words here, so only one in six words has one.
+template <bool AlongRows>
+OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, const Word*& ahead,
+                                        std::int64_t ahead_step, const Word*& next_tile) {
+  using Set = Avx2PairedFloats;
+  using Sums = Set::Sums;
+  constexpr int rows = avx2_pairs.rows, unit = avx2_pairs.word_unit, width = avx2_pairs.strip_columns;
+  constexpr std::int64_t word_step = AlongRows ? 1 : rows;
+  Sums sums[rows * 2] = {};
+  const Word* a[rows];
+  unrolled<rows>([&](int r) OUTSPAN_INLINED { a[r] = tile.a + r * (AlongRows ? tile.a_row_step : 1); });
+  const Word* b = tile.b + strip * tile.b_strip_step;
+  for (const Word* const end = b + tile.words * width; b != end; b += unit * width) {
+    // Each pointer keeps a register, since an address with an index is slower.
+    asm volatile("" : "+r"(b));
+    unrolled<AlongRows ? rows : 1>([&](int r) OUTSPAN_INLINED { asm volatile("" : "+r"(a[r])); });
+    __builtin_prefetch(ahead += ahead_step, 0, 2);
+    __builtin_prefetch(next_tile += 2 * unit, 0, 2);
+    const auto factor = [&](int word, int v) OUTSPAN_INLINED { return reinterpret_cast<const Sums*>(b)[2 * word + v]; };
+    const auto own = [&](int r, int word)
+                         OUTSPAN_INLINED -> const Word& { return AlongRows ? a[r][word] : a[0][word * word_step + r]; };
+    // Each vector's pairs are followed by half of the single words, which lets the loads catch up.
+    unrolled<2>([&](int v) OUTSPAN_INLINED {
+      const Sums b1 = factor(1, v), b0 = factor(0, v);
+      unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add_pair(sums[2 * r + v], own(r, 0), own(r, 1), b0, b1); });
+      unrolled<2>([&](int single) OUTSPAN_INLINED {
+        const int word = 2 + 2 * v + single;
+        const Sums both[] = {factor(word, 0), factor(word, 1)};
+        unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add(sums + 2 * r, own(r, word), both); });
+      });
+    });
+    unrolled<rows>([&](int r) OUTSPAN_INLINED { a[r] += unit * word_step; });
+  }
+  store_sums<Set, rows, 2>(tile, strip * width, a[0], b, sums);
+}
+
+[[gnu::target("avx2,fma"), gnu::flatten]] void avx2_paired_floats(const Tile& given) {
+  const Tile tile = given;
+  const std::int64_t strips = tile.columns / avx2_pairs.strip_columns;
+  const Word* ahead = tile.ahead.data();
+  const Word* next_tile = tile.a + avx2_pairs.rows * (tile.words + note_count);
+  const std::int64_t ahead_step = std::ssize(tile.ahead) * avx2_pairs.word_unit / (strips * tile.words);
+  for (std::int64_t strip = 0; strip < strips; ++strip) {
+    if (tile.a_word_step == 1) {
+      multiply_avx2_strip<true>(tile, strip, ahead, ahead_step, next_tile);
+    } else {
+      multiply_avx2_strip<false>(tile, strip, ahead, ahead_step, next_tile);
+    }
+  }
+}
 [[gnu::target("avx512f"), gnu::flatten]] void paired_floats(const Tile& tile) {
   multiply_paired<PairedFloats>(tile);
 }
@@ -189,15 +239,17 @@ std::span<const Arithmetic> arithmetics() {
   static const std::vector<Arithmetic> all = [] {
     const Instructions& has = instructions();
     const std::pair<bool, Arithmetic> table[] = {
-        {has.avx512 && has.separate_adders, {"AVX-512 pairs", Element::fp32, paired_floats, false, /*paired=*/true}},
+        {has.avx512 && has.separate_adders,
+         {"AVX-512 pairs", Element::fp32, paired_floats, false, /*paired=*/true, avx512_pairs}},
         {has.avx512_vnni && has.separate_adders,
-         {"AVX-512 VNNI pairs", Element::int16, paired_shorts, false, /*paired=*/true}},
+         {"AVX-512 VNNI pairs", Element::int16, paired_shorts, false, /*paired=*/true, avx512_pairs}},
         {has.avx512, {"AVX-512", Element::fp32, avx512_floats}},
         {has.avx512_bf16, {"AVX-512 BF16", Element::bf16, avx512_bf16}},
         {has.avx512_vnni, {"AVX-512 VNNI shorts", Element::int16, avx512_shorts}},
         {has.avx_vnni, {"AVX-VNNI shorts", Element::int16, avx_vnni_shorts}},
         {has.avx512_vnni, {"AVX-512 VNNI", Element::int8, avx512_bytes}},
         {has.avx_vnni, {"AVX-VNNI", Element::int8, avx_vnni_bytes}},
+        {has.separate_adders, {"AVX2 pairs", Element::fp32, avx2_paired_floats, false, /*paired=*/true, avx2_pairs}},
         {has.avx2, {"AVX2", Element::fp32, avx2_floats}},
         {has.avx2, {"AVX2 shorts", Element::int16, avx2_shorts}},
         {has.avx2, {"AVX2 bytes", Element::int8, avx2_bytes, /*short_sums=*/true}},

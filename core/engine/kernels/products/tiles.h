@@ -19,8 +19,14 @@ constexpr std::int64_t elements_in_word(Element element) {
 constexpr std::int64_t tile_rows = 6;
 constexpr std::int64_t tile_column_unit = 32;
 constexpr std::int64_t tile_word_unit = 4;
-constexpr std::int64_t paired_tile_rows = 8;
 constexpr std::int64_t most_pass_words = 768;  // a longer product is the sum of several passes
+
+// How an arithmetic wants its factors laid out.
+struct TileShape {
+  std::int64_t rows = tile_rows, word_unit = tile_word_unit, strip_columns = tile_column_unit;
+};
+constexpr TileShape avx512_pairs{.rows = 8, .word_unit = 3};
+constexpr TileShape avx2_pairs{.word_unit = 6, .strip_columns = 16};
 
 // In a scaled arithmetic, these notes follow the words of each row of `a` and each column of `b`.
 enum Note { step_note, surplus_note, note_count };
@@ -29,7 +35,7 @@ enum Note { step_note, surplus_note, note_count };
 struct Tile {
   const Word* a;  // [rows, words]
   std::int64_t a_row_step, a_word_step;
-  const Word* b;  // [words, columns], in strips of `tile_column_unit` columns
+  const Word* b;  // [words, columns], in the arithmetic's strips
   std::int64_t b_step, b_strip_step;
   float* c;  // [rows, columns]
   std::int64_t c_step;
@@ -44,15 +50,16 @@ struct Arithmetic {
   void (*multiply)(const Tile&);
   // It adds eight products of bytes in 16 bits: those of the first two bytes of four words, or of the last two.
   bool short_sums = false;
-  // Of each three words it multiplies only two, and leaves the rest to the adders (Winograd, 1968):
-  //   (a₀ + b₁)(a₁ + b₀) + a₂b₂ = a₀b₀ + a₁b₁ + a₂b₂ + a₀a₁ + b₀b₁
+  // It multiplies the first two words of each unit as one, and leaves the rest to the adders (Winograd, 1968):
+  //   (a₀ + b₁)(a₁ + b₀) = a₀b₀ + a₁b₁ + a₀a₁ + b₀b₁
   // The last two terms are a line's surplus, which is summed once, when the line is packed. `a` has all of a tile's
   // rows, and its words run without a gap either along the rows or across them. A strip of `b` has no gaps.
   bool paired = false;
+  TileShape shape;
 
   bool is_scaled() const { return paired || element == Element::int16; }
-  std::int64_t rows() const { return paired ? paired_tile_rows : tile_rows; }
-  std::int64_t word_unit() const { return paired ? 3 : tile_word_unit; }
+  // How many words apart the pairs are, or 0.
+  std::int64_t pair_step() const { return paired ? shape.word_unit : 0; }
 };
 
 // Those that this processor has, the fastest first.
