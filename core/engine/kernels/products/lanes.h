@@ -111,11 +111,11 @@ struct PairedFloats : Lanes<64, 2, float> {
   }
 };
 
-// The sums leave four of AVX2's registers, and a compiler that is left to itself spills. So `add` takes a row's two
+// The sums leave four of AVX2's registers, and a compiler that is left to itself spills. So `add_row` takes a row's two
 // vectors at once, and `add_pair` loads its words again for each vector.
 struct Avx2PairedFloats : Lanes<32, 2, float> {
   static constexpr bool scaled = true, paired = true;
-  [[gnu::target("avx2,fma")]] static void add(Sums* sums, const Word& a, const Sums* b) {
+  [[gnu::target("avx2,fma")]] static void add_row(Sums* sums, const Word& a, const Sums* b) {
     Sums own;
     asm volatile(
         "vbroadcastss %[a], %[own]\n"
@@ -145,6 +145,35 @@ struct PairedShorts : Avx512Shorts {
                                                               const Sums& b1) {
     add_product(sum, _mm512_add_epi16(_mm512_set1_epi32(a0), __m512i(b1)),
                 _mm512_add_epi16(_mm512_set1_epi32(a1), __m512i(b0)));
+  }
+};
+
+// Both of a row's multiplications come before their additions, which on Zen 3 is faster than taking turns.
+struct Avx2PairedShorts : Lanes<32, 2, int> {
+  static constexpr bool scaled = true, paired = true;
+  [[gnu::target("avx2")]] static void add_row(Sums* sums, const Word& a, const Sums* b) {
+    Sums own, product;
+    asm volatile(
+        "vpbroadcastd %[a], %[own]\n"
+        "vpmaddwd %[own], %[b], %[product]\n"
+        "vpmaddwd %[own], %[next_b], %[own]\n"
+        "vpaddd %[own], %[next_sum], %[next_sum]\n"
+        "vpaddd %[product], %[sum], %[sum]"
+        : [sum] "+x"(sums[0]), [next_sum] "+x"(sums[1]), [own] "=&x"(own), [product] "=&x"(product)
+        : [a] "m"(a), [b] "x"(b[0]), [next_b] "x"(b[1]));
+  }
+  [[gnu::target("avx2")]] static void add_pair(Sums& sum, const Word& a0, const Word& a1, const Sums& b0,
+                                               const Sums& b1) {
+    Sums first, second;
+    asm volatile(
+        "vpbroadcastd %[a0], %[first]\n"
+        "vpbroadcastd %[a1], %[second]\n"
+        "vpaddw %[b1], %[first], %[first]\n"
+        "vpaddw %[b0], %[second], %[second]\n"
+        "vpmaddwd %[first], %[second], %[first]\n"
+        "vpaddd %[first], %[sum], %[sum]"
+        : [sum] "+x"(sum), [first] "=&x"(first), [second] "=&x"(second)
+        : [a0] "m"(a0), [a1] "m"(a1), [b0] "x"(b0), [b1] "x"(b1));
   }
 };
 

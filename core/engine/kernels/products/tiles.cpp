@@ -146,11 +146,10 @@ OUTSPAN_KERNEL void multiply_paired(const Tile tile) {
   }
 }
 
-// A pair takes twice the loads of two single words here, so only one in six words has one.
-template <bool AlongRows>
+// A pair takes nearly twice the loads of two single words here, so six words have only one.
+template <class Set, bool AlongRows>
 OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, const Word*& ahead,
                                         std::int64_t ahead_step, const Word*& next_tile) {
-  using Set = Avx2PairedFloats;
   using Sums = Set::Sums;
   constexpr int rows = avx2_pairs.rows, unit = avx2_pairs.word_unit, width = avx2_pairs.strip_columns;
   constexpr std::int64_t word_step = AlongRows ? 1 : rows;
@@ -164,17 +163,17 @@ OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, co
     unrolled<AlongRows ? rows : 1>([&](int r) OUTSPAN_INLINED { asm volatile("" : "+r"(a[r])); });
     __builtin_prefetch(ahead += ahead_step, 0, 2);
     __builtin_prefetch(next_tile += 2 * unit, 0, 2);
-    const auto factor = [&](int word, int v) OUTSPAN_INLINED { return reinterpret_cast<const Sums*>(b)[2 * word + v]; };
+    const Sums* const factors = reinterpret_cast<const Sums*>(b);  // two for each word
     const auto own = [&](int r, int word)
                          OUTSPAN_INLINED -> const Word& { return AlongRows ? a[r][word] : a[0][word * word_step + r]; };
     // Each vector's pairs are followed by half of the single words, which lets the loads catch up.
     unrolled<2>([&](int v) OUTSPAN_INLINED {
-      const Sums b1 = factor(1, v), b0 = factor(0, v);
+      const Sums b1 = factors[2 + v], b0 = factors[v];
       unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add_pair(sums[2 * r + v], own(r, 0), own(r, 1), b0, b1); });
       unrolled<2>([&](int single) OUTSPAN_INLINED {
         const int word = 2 + 2 * v + single;
-        const Sums both[] = {factor(word, 0), factor(word, 1)};
-        unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add(sums + 2 * r, own(r, word), both); });
+        const Sums both[] = {factors[2 * word], factors[2 * word + 1]};
+        unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add_row(sums + 2 * r, own(r, word), both); });
       });
     });
     unrolled<rows>([&](int r) OUTSPAN_INLINED { a[r] += unit * word_step; });
@@ -182,7 +181,8 @@ OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, co
   store_sums<Set, rows, 2>(tile, strip * width, a[0], b, sums);
 }
 
-[[gnu::target("avx2,fma"), gnu::flatten]] void avx2_paired_floats(const Tile& given) {
+template <class Set>
+[[gnu::target("avx2,fma"), gnu::flatten]] void multiply_avx2_pairs(const Tile& given) {
   const Tile tile = given;
   const std::int64_t strips = tile.columns / avx2_pairs.strip_columns;
   const Word* ahead = tile.ahead.data();
@@ -190,12 +190,13 @@ OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, co
   const std::int64_t ahead_step = std::ssize(tile.ahead) * avx2_pairs.word_unit / (strips * tile.words);
   for (std::int64_t strip = 0; strip < strips; ++strip) {
     if (tile.a_word_step == 1) {
-      multiply_avx2_strip<true>(tile, strip, ahead, ahead_step, next_tile);
+      multiply_avx2_strip<Set, true>(tile, strip, ahead, ahead_step, next_tile);
     } else {
-      multiply_avx2_strip<false>(tile, strip, ahead, ahead_step, next_tile);
+      multiply_avx2_strip<Set, false>(tile, strip, ahead, ahead_step, next_tile);
     }
   }
 }
+
 [[gnu::target("avx512f"), gnu::flatten]] void paired_floats(const Tile& tile) {
   multiply_paired<PairedFloats>(tile);
 }
@@ -249,7 +250,11 @@ std::span<const Arithmetic> arithmetics() {
         {has.avx_vnni, {"AVX-VNNI shorts", Element::int16, avx_vnni_shorts}},
         {has.avx512_vnni, {"AVX-512 VNNI", Element::int8, avx512_bytes}},
         {has.avx_vnni, {"AVX-VNNI", Element::int8, avx_vnni_bytes}},
-        {has.separate_adders, {"AVX2 pairs", Element::fp32, avx2_paired_floats, false, /*paired=*/true, avx2_pairs}},
+        {has.separate_adders,
+         {"AVX2 pairs", Element::fp32, multiply_avx2_pairs<Avx2PairedFloats>, false, /*paired=*/true, avx2_pairs}},
+        {has.separate_adders,
+         {"AVX2 pairs of shorts", Element::int16, multiply_avx2_pairs<Avx2PairedShorts>, false, /*paired=*/true,
+          avx2_pairs}},
         {has.avx2, {"AVX2", Element::fp32, avx2_floats}},
         {has.avx2, {"AVX2 shorts", Element::int16, avx2_shorts}},
         {has.avx2, {"AVX2 bytes", Element::int8, avx2_bytes, /*short_sums=*/true}},
