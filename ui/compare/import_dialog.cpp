@@ -21,21 +21,16 @@
 namespace outspan {
 namespace {
 
-QString report_of(const PendingImport& pending) {
+QString report_of(const PendingImport& pending, bool lacks_language) {
   QStringList lines = qs_list(pending.warnings);
+  for (const Dataset& dataset : pending.datasets) {
+    const auto warning = lacks_language ? language_warning(dataset, "the Language list") : std::nullopt;
+    if (warning) lines << qs(*warning);
+  }
   for (const PendingImport::Model& model : pending.models) {
     for (const std::string& warning : model.answers.report.warnings()) lines << qs(model.name + ": " + warning);
   }
   return lines.isEmpty() ? "Every answer has its question and one place in its passage." : lines.join('\n');
-}
-
-// `code` is null if the datasets keep their own.
-PendingImport in_language(PendingImport import, const QVariant& code) {
-  for (Dataset& dataset : import.datasets) {
-    if (code.isValid()) dataset.language = code.toString().toStdString();
-    if (const auto warning = language_warning(dataset, "the Language list")) import.warnings.push_back(*warning);
-  }
-  return import;
 }
 
 // The split that a stored import went to: the one named, unless the workspace already had its questions.
@@ -96,7 +91,7 @@ ImportDialog::ImportDialog(Compared& compared, QWidget* parent)
     source_chosen_ = true;
     check();
   });
-  connect(language_, &QComboBox::currentIndexChanged, this, &ImportDialog::check);
+  connect(language_, &QComboBox::currentIndexChanged, this, &ImportDialog::show_report);
   connect(&worker_, &Background::failed, this, [this](const QString& message) {
     notice_->say(message);
     import_->setEnabled(pending_ != nullptr);
@@ -178,14 +173,12 @@ void ImportDialog::check() {
   const int first = source_chosen_ ? source_->currentIndex() : 0;
   const int last = source_chosen_ ? first : source_->count() - 1;
   worker_.run(
-      [files, first, last, sources = sources_, language = language_->currentData(),
-       workspace = compared_.session().workspace()] {
+      [files, first, last, sources = sources_, workspace = compared_.session().workspace()] {
         for (int index = first;; ++index) {
           const auto& [split, data] = sources[index];
           try {
-            return std::pair(
-                index, split ? prepare_import(files, workspace, *split)
-                             : in_language(prepare_import(files, data, {}, load_file_options(workspace)), language));
+            return std::pair(index, split ? prepare_import(files, workspace, *split)
+                                          : prepare_import(files, data, {}, load_file_options(workspace)));
           } catch (const InputError&) {
             if (index == last) throw;
           }
@@ -199,13 +192,23 @@ void ImportDialog::check() {
       });
 }
 
+void ImportDialog::show_report() {
+  const bool lacks_language = language_->isEnabled() && !chosen_language();
+  report_->setPlainText(pending_ ? report_of(*pending_, lacks_language) : QString());
+}
+
+std::optional<std::string> ImportDialog::chosen_language() const {
+  if (!language_->isEnabled() || language_->currentIndex() == 0) return std::nullopt;
+  return language_->currentData().toString().toStdString();
+}
+
 void ImportDialog::show_pending() {
   models_->clear();
   import_->setEnabled(pending_ != nullptr);
   split_->setEnabled(pending_ && !sources_[source_->currentIndex()].split);
   language_->setEnabled(!sources_[source_->currentIndex()].split);
   split_->setText(pending_ ? qs(pending_->split) : QString());
-  report_->setPlainText(pending_ ? report_of(*pending_) : QString());
+  show_report();
   if (!pending_) return;
   for (const auto& [name, answers, carried] : pending_->models) {
     const ImportReport& report = answers.report;
@@ -236,9 +239,10 @@ void ImportDialog::accept() {
   notice_->say("Importing…", Notice::Tone::info);
   const Session& session = compared_.session();
   worker_.run(
-      [pending = pending_, names, split = split_->text().trimmed().toStdString(), workspace = session.workspace(),
-       snapshot = session.snapshot()] {
+      [pending = pending_, names, language = chosen_language(), split = split_->text().trimmed().toStdString(),
+       workspace = session.workspace(), snapshot = session.snapshot()] {
         PendingImport chosen{.split = split.empty() ? pending->split : split, .datasets = pending->datasets};
+        for (Dataset& dataset : chosen.datasets) dataset.language = language.value_or(dataset.language);
         for (const auto& [index, name] : names) {
           chosen.models.push_back({name.empty() ? pending->models[index].name : name, pending->models[index].answers});
         }

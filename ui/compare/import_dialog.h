@@ -43,6 +43,9 @@ class ImportDialog : public QDialog {
   void add_source(const QString& caption, Source source);
   void check();
   void show_pending();
+  void show_report();
+  // None if the datasets keep their own.
+  std::optional<std::string> chosen_language() const;
 
   Compared& compared_;
   std::vector<Source> sources_;  // for each entry of source_

@@ -395,8 +395,12 @@ class CompareTest : public QObject {
     const auto report = [&] { return dialog.findChild<QPlainTextEdit*>()->toPlainText().toStdString(); };
     VERIFY_CONTAINS(report(), "if they are in Chinese, use the Language list");
     auto& language = *dialog.findChild<QComboBox*>("language");
+    const QTreeWidget& models = *dialog.findChild<QTreeWidget*>();
+    models.topLevelItem(0)->setText(0, "typed");
     language.setCurrentIndex(language.findData("zh"));
     window.settle();
+    QCOMPARE(models.topLevelItem(0)->text(0), "typed");
+    models.topLevelItem(0)->setText(0, "m");
     VERIFY_CONTAINS(report(), "Every answer has its question");
     dialog.accept();
     window.settle();
