@@ -30,8 +30,8 @@ struct Head {
 struct HeadRows {
   Numbers numbers;
   std::int64_t stride;
-  const float *cosines = nullptr,
-              *signed_sines = nullptr;  // [L, D]; if given, rows turn when read, and back when written
+  // [L, D]. If they are given, rows turn when read, and back when written.
+  const float *cosines = nullptr, *signed_sines = nullptr;
 };
 
 struct Qkv {

@@ -84,7 +84,7 @@ class KernelsTest : public QObject {
   void rotaryAttentionIsThatOfVectorsTurnedAsComplexNumbers() {
     at::manual_seed(0);
     const Packed batch = of_lengths({1, 40, 7});
-    for (const int width : {2, 64, 150}) {
+    for (const int width : {2, 64, 300}) {
       const at::Tensor qkv = at::randn({48, 3, heads, width}).requires_grad_();
       const auto results = [&](const at::Tensor& output) {
         return Weights{{"values", output},
@@ -100,6 +100,8 @@ class KernelsTest : public QObject {
         for (const Kernels kernels : {Kernels::fused, Kernels::plain, Kernels::padded}) {
           VERIFY_BELOW(largest_difference(results(attend(qkv, batch, {}, kernels, form)), wanted), 1e-4);
         }
+        const Weights plain = results(attend(qkv, batch, {}, Kernels::plain, form));
+        VERIFY_BELOW(largest_difference(results(attend(qkv, batch, {}, Kernels::fused, form)), plain), 1e-5);
         const at::Tensor rounded = attend(qkv.to(at::kBFloat16), batch, {}, Kernels::fused, form).to(at::kFloat);
         VERIFY_BELOW(largest_difference(results(rounded), wanted), 0.1);
       }
