@@ -1,19 +1,21 @@
 #!/usr/bin/env bash
 # Tries Outspan on a GPU machine that has PyTorch but no Qt or network. KIT comes from make_kit.sh.
 #
-#   tests/gpu/check.sh KIT.tar.xz [build] [doctor] [benchmark]
+#   tests/gpu/check.sh KIT.tar.xz [build] [doctor] [commands] [benchmark]
 #
 #   build      builds `outspan` against the PyTorch that `python` imports; needs CMake, Ninja and GCC 13 or later
 #   doctor     runs `outspan doctor`
+#   commands   runs commands.sh, which tries each command that runs a network
 #   benchmark  times Outspan, Transformers, the ceiling and torch.compile, in that order, on the kit's data
 #
-# By default it does all three. Each ends within ten minutes, and one that fails does not stop the next. The last two
+# By default it does all four. Each ends within ten minutes, and one that fails does not stop the next. The last three
 # use the program that `build` has left, and a build that ran out of time goes on where it was. Each part's output is
 # added to $OUT/PART.txt as it comes.
 #
 #   DEVICE=cuda                the device; cpu tries the script without a GPU
 #   OUT=build/gpu-check/out    where the output goes
 #   OUTSPAN=PROGRAM            a program to use instead of the built one
+#   JOBS=1                     how many commands run at once; give each 8 GB of the card
 #   SPEED_OPTIONS=...          further options for tests/benchmarks/speed.py
 set -uo pipefail
 root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..")
@@ -48,6 +50,10 @@ require_program() {
   [[ -x $outspan ]] || refuse "there is no $outspan; run the build part first."
 }
 
+make_model() {
+  [[ -e $kit/model/model.safetensors ]] || within 40 python "$root/tests/gpu/random_model.py" "$kit/model"
+}
+
 part_build() {
   local torch
   # conda's PyTorch keeps the libraries that it needs in its environment.
@@ -64,11 +70,17 @@ part_doctor() {
   within 570 "$outspan" doctor --device "$device"
 }
 
+part_commands() {
+  require_program
+  make_model || return
+  within 530 "$root/tests/gpu/commands.sh" "$(readlink -f "$outspan")" "$device" "$kit/model" "$build/commands"
+}
+
 part_benchmark() {
   local precision options setup status=0
   require_program
   precision=$("$outspan" doctor --device "$device" --no-checks --json | sed -nE 's/.*"precision": "(.+)".*/\1/p') || return
-  [[ -e $kit/model/model.safetensors ]] || within 40 python "$root/tests/gpu/random_model.py" "$kit/model" || return
+  make_model || return
   read -ra options <<<"${SPEED_OPTIONS:-}"
   # Each set-up has seconds of its own, so that a slow or broken one costs no other its figures.
   for setup in outspan:140 tuned:100 ceiling:60 compiled:220; do
@@ -79,11 +91,11 @@ part_benchmark() {
   return "$status"
 }
 
-[[ -f ${1:-} ]] || refuse "name the kit that make_kit.sh wrote, then any of build, doctor and benchmark."
+[[ -f ${1:-} ]] || refuse "name the kit that make_kit.sh wrote, then any of build, doctor, commands and benchmark."
 parts=("${@:2}")
-((${#parts[@]})) || parts=(build doctor benchmark)
+((${#parts[@]})) || parts=(build doctor commands benchmark)
 for part in "${parts[@]}"; do
-  [[ $part =~ ^(build|doctor|benchmark)$ ]] || refuse "'$part' is not a part; use build, doctor or benchmark."
+  [[ $part =~ ^(build|doctor|commands|benchmark)$ ]] || refuse "'$part' is not a part; use build, doctor, commands or benchmark."
 done
 unpack "$1" || refuse "$1 cannot be unpacked; make the kit again."
 mkdir -p "$out" || exit
@@ -95,6 +107,7 @@ for part in "${parts[@]}"; do
   case $part in
     build) part_build ;;
     doctor) part_doctor ;;
+    commands) part_commands ;;
     benchmark) part_benchmark ;;
   esac 2>&1 | tee -a "$out/$part.txt" || verdict=FAILED
   [[ $verdict == passed ]] || failures=1

@@ -39,6 +39,7 @@ struct Patient {
 };
 
 void check_method(const Patient& patient, Method method, Findings& findings);
+void check_family(const Patient& patient, const Family& family, Findings& findings);
 void check_resume(const Patient& patient, Findings& findings);
 void check_dropout(const Patient& patient, Findings& findings);
 void check_second_order_dropout(const Patient& patient, Findings& findings);
@@ -53,6 +54,9 @@ double time_updates(const Device& device, Findings& findings);
 double tolerance_of(const Device& device);
 
 Network plain_network(const EncoderConfig& config);
+
+// With a loss scale in fp16, which would otherwise lose the faintest gradients.
+Network scaled(Network network);
 
 Batch windows_of(const Dataset& dataset, const Model& model);
 

@@ -27,6 +27,9 @@ std::optional<double> examine(const std::string& device_name, const std::functio
   for (const std::string& name : names_of(Method{})) {
     check(name, [&](const Patient& it, Findings& findings) { check_method(it, named<Method>(name), findings); });
   }
+  for (const Family& family : families) {
+    check(family.title, [&](const Patient& it, Findings& findings) { check_family(it, family, findings); });
+  }
   check("prediction", check_prediction);
   check("translation", check_translation);
   check("dropout", check_dropout);

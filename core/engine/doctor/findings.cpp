@@ -40,6 +40,11 @@ Network plain_network(const EncoderConfig& config) {
   return network;
 }
 
+Network scaled(Network network) {
+  if (network.device.precision == at::kHalf) network.loss_scale = at::full({}, 256.0, at::device(network.device.place));
+  return network;
+}
+
 Batch windows_of(const Dataset& dataset, const Model& model) {
   const Windows windows(dataset, model.tokenizer, {}, Windows::Use::training);
   Batch batch;

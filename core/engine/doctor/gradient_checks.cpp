@@ -21,12 +21,6 @@ struct LossAndGradient {
   Weights gradient;
 };
 
-// Without it, fp16 would lose the faintest gradients.
-Network scaled(Network network) {
-  if (network.device.precision == at::kHalf) network.loss_scale = at::full({}, 256.0, at::device(network.device.place));
-  return network;
-}
-
 double distance(const Weights& a, const Weights& b) {
   return length_of(plus(a, b, -1));
 }

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/text/offsets.h"
 #include "core/text/segments.h"
@@ -14,7 +13,6 @@
 namespace outspan {
 namespace {
 
-constexpr int head_width = 64;
 constexpr int words = 990;
 
 // Large enough that attention prefers some tokens to others.
@@ -32,14 +30,13 @@ std::string random_words(int count, Random& random) {
 
 }  // namespace
 
-Specimen::Specimen(const Size& size) {
-  write_json(folder() / "config.json", {{"model_type", "distilbert"},
-                                        {"vocab_size", size.vocabulary},
-                                        {"max_position_embeddings", 512},
-                                        {"dim", size.width},
-                                        {"hidden_dim", size.inner_width},
-                                        {"n_layers", size.layers},
-                                        {"n_heads", size.width / head_width}});
+Specimen::Specimen(const Size& size, const Json& changes) {
+  Json config{{"model_type", "distilbert"},        {"vocab_size", size.vocabulary},
+              {"max_position_embeddings", 512},    {"dim", size.width},
+              {"hidden_dim", size.inner_width},    {"n_layers", size.layers},
+              {"n_heads", size.width / head_width}};
+  config.update(changes);
+  write_json(folder() / "config.json", config);
   write_json(folder() / "tokenizer_config.json", {{"tokenizer_class", "DistilBertTokenizer"}, {"do_lower_case", true}});
   std::string vocabulary = "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n";
   for (int word = 0; word < words; ++word) vocabulary += strf("w{:03}\n", word);
@@ -97,6 +94,7 @@ std::vector<Predictions> made_up_lessons(const std::vector<Dataset>& data) {
 translation::Network random_translator(translation::Network::Family family, at::Device place) {
   using namespace translation;
   constexpr int heads = 2;
+  constexpr int head_width = Specimen::head_width;
   constexpr int width = heads * head_width;
   Random random(0, "translator");
   const auto weight = [&](at::IntArrayRef shape) { return random_weight(shape, random).to(place); };

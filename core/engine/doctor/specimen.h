@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/prediction.h"
+#include "core/base/json.h"
 #include "core/base/scratch.h"
 #include "core/data/dataset.h"
 #include "core/engine/encoders/model.h"
@@ -13,14 +14,17 @@ namespace outspan {
 // A model folder, which is removed with this object. It starts without weights.
 class Specimen {
  public:
-  // Heads are 64 wide, as in nearly every real model, since a GPU has other kernels for each width.
+  // As in nearly every real model, since a GPU has other kernels for each width.
+  static constexpr int head_width = 64;
+
   struct Size {
     int vocabulary, width, inner_width, layers;
   };
   static constexpr Size small{1001, 256, 512, 2};  // just wide enough to run in 16 bits
   static constexpr Size distilbert{30522, 768, 3072, 6};
 
-  explicit Specimen(const Size& size);
+  // `changes` are made to DistilBERT's config.json.
+  explicit Specimen(const Size& size, const Json& changes = Json::object());
 
   static EncoderConfig config_of(const Size& size);
 

@@ -18,6 +18,7 @@ class DoctorTest : public QObject {
       if (!check.passed && !check.detail.empty()) failed.push_back(check.name);
     });
     Names wanted = names_of(Method{});
+    for (const Family& family : families) wanted.emplace_back(family.title);
     wanted.insert(wanted.end(),
                   {"prediction", "translation", "dropout", "second-order dropout", "resume", "full device", "speed"});
     QCOMPARE(join(failed), join(wanted));

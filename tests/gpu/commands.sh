@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# Runs each command that runs a network on one device, JOBS at a time. check.sh calls it.
+#
+#   tests/gpu/commands.sh OUTSPAN DEVICE MODEL FOLDER
+#
+# MODEL needs both heads. A case fails if its command does, or warns that a fast path gave way.
+set -uo pipefail
+root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..")
+program=$1 device=$2 model=$3 folder=$4
+sample=$root/resources/sample
+translators=$root/tests/fixtures/translation
+export OUTSPAN_CACHE=$folder/cache OMP_NUM_THREADS=1
+
+outspan() {
+  "$program" "$@" --device "$device"
+}
+
+same_as_the_cpu() {
+  OUTSPAN_PRECISION=fp32 outspan "$@" -o device.json &&
+    OUTSPAN_PRECISION=fp32 device=cpu outspan "$@" -o cpu.json && cmp device.json cpu.json
+}
+
+# On the sample, with MODEL for each of the Hub's.
+recipe() {
+  sed -E "s#(\"(from|mlm_head)\": )\"[^\"]+/[^\"]+\"#\1\"$model\"#g; s#\"datasets/#\"$sample/#g" \
+    "$root/resources/recipes/$1.json" >recipe.json && outspan run recipe.json --workspace workspace "${@:2}"
+}
+
+case_predict() {
+  same_as_the_cpu predict "$sample/oodomain_val" --model "$model"
+}
+
+case_ask() {
+  outspan ask "$root/docs" --model "$model" --question "Which card is chosen?"
+}
+
+case_explain() {
+  outspan explain - --model "$model" --question "Who keeps bees?" <<<"Ivo keeps bees, and Lena keeps goats."
+}
+
+case_back_translate() {
+  local copies=(augment "$root/tests/fixtures/models/questions.json" --method back-translation --max-tokens 16
+    --forward "$translators/marian" --backward "$translators/t5")
+  same_as_the_cpu "${copies[@]}" && outspan "${copies[@]}" --temperature 0.8 -o sampled.json
+}
+
+case_distill() {
+  outspan train --model "$model" --method distill --teacher "$model" --data "$sample/oodomain_train" \
+    --steps 8 --accumulate 2 --layer-decay 0.9 -o student
+}
+
+case_interrupt_and_resume_on_the_cpu() {
+  local train=(train --model "$model" --data "$sample/oodomain_train" --steps 1000000 --batch-size 2 -o model) where
+  for where in "$device" "$device" cpu; do
+    timeout --preserve-status --signal INT 15 "$program" "${train[@]}" --device "$where"
+    (($? == 3)) || return
+  done
+}
+
+case_quick_study() {
+  recipe quick-study
+}
+
+case_recommended() {
+  recipe recommended
+}
+
+case_meta_learning() {
+  recipe fame-bert --scale 0.001 --seeds 1
+}
+
+run_case() {
+  local verdict=passed
+  SECONDS=0
+  mkdir -p "$folder/$1" && cd "$folder/$1" || return
+  "case_$1" >log 2>&1 && ! grep -qE '^Warning: .*(slower|ran out of memory|The CPU is used)' log || verdict=FAILED
+  echo "$1 $verdict after $SECONDS s"
+  if [[ $verdict == passed ]]; then touch passed; else tail -n 8 log; fi
+}
+
+rm -rf "${folder:?}"
+mapfile -t cases < <(compgen -A function case_)
+for name in "${cases[@]}"; do
+  (($(jobs -pr | wc -l) < ${JOBS:-1})) || wait -n
+  run_case "${name#case_}" &
+done
+wait
+passed=("$folder"/*/passed)
+[[ -e ${passed[0]} ]] && ((${#passed[@]} == ${#cases[@]}))
