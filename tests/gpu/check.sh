@@ -60,7 +60,7 @@ part_build() {
   torch=$(within 60 python -c 'import sys, torch; print(torch.utils.cmake_prefix_path, sys.prefix, sep=";")') || return
   # Outspan has no CUDA sources, so naming an architecture only spares a probe for cards. The kit's libraries may need
   # a newer C++ library than the compiler links, and at run time they get the kit's.
-  TORCH_CUDA_ARCH_LIST=8.0 within 60 cmake --log-level=ERROR -S "$root" -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
+  TORCH_CUDA_ARCH_LIST=8.0 within 60 cmake --log-level=ERROR -Wno-dev -S "$root" -B "$build" -G Ninja -DOUTSPAN_STUDIO=OFF \
     -DCMAKE_PREFIX_PATH="$kit;$torch" -DCMAKE_EXE_LINKER_FLAGS="-Wl,--allow-shlib-undefined,-rpath,$kit/lib" || return
   within 450 cmake --build "$build" --target outspan -- --quiet -k 0
 }

@@ -43,6 +43,14 @@ done | sort -u | while read -r library; do
 done
 "$prefix/bin/x86_64-conda-linux-gnu-strip" --strip-debug "$kit"/lib/libstdc++.so.6
 
+# conda writes the path of its environment into some libraries' lists of what they need, and the server has no such path.
+ensure_environment patchelf <(echo patchelf)
+find "$kit/lib" -maxdepth 1 -type f -name '*.so*' | while read -r library; do
+  "$prefix/bin/patchelf" --print-needed "$library" | sed -n '\|^/|p' | while read -r needed; do
+    "$prefix/bin/patchelf" --replace-needed "$needed" "${needed##*/}" "$library"
+  done
+done
+
 for file in config.json tokenizer_config.json vocab.txt; do
   curl -fsSL --retry 3 -o "$kit/model/$file" \
     "${HF_ENDPOINT:-https://huggingface.co}/distilbert/distilbert-base-uncased/resolve/main/$file"
