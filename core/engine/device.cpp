@@ -71,7 +71,8 @@ Device fastest_device(const std::string& name, const CudaFacts& facts,
   if (name == "cpu") return cpu;
   Names reasons;
   if (const auto device = first_working_card(card_number(name), facts, try_card, reasons)) {
-    at::globalContext().setSDPUseCuDNN(false);  // it would compile a plan for every new shape
+    at::globalContext().setSDPUseCuDNN(false);     // it would compile a plan for every new shape
+    at::globalContext().setAllowTF32CuDNN(false);  // it would round an fp32 convolution's inputs to ten bits
     return *device;
   }
   const std::string reason = join(reasons, "and");

@@ -3,7 +3,7 @@
 #
 #   tests/gpu/commands.sh OUTSPAN DEVICE MODEL FOLDER
 #
-# MODEL needs both heads. A case fails if its command does, or warns that a fast path gave way.
+# MODEL needs both heads. A case fails if its command does, warns that a fast path gave way, or lets LibTorch warn.
 set -uo pipefail
 root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..")
 program=$1 device=$2 model=$3 folder=$4
@@ -39,9 +39,10 @@ case_explain() {
 }
 
 case_back_translate() {
-  local copies=(augment "$root/tests/fixtures/models/questions.json" --method back-translation --max-tokens 16
-    --forward "$translators/marian" --backward "$translators/t5")
-  same_as_the_cpu "${copies[@]}" && outspan "${copies[@]}" --temperature 0.8 -o sampled.json
+  local copies=(augment toy.csv --method back-translation --forward "$translators/marian" --backward "$translators/flan")
+  printf '%s\n' context,question,answer 'The big dog sees the king.,Who sees the king?,big dog' >toy.csv
+  same_as_the_cpu "${copies[@]}" && grep 'Who watches the king' device.json &&
+    outspan "${copies[@]}" --temperature 0.8 -o sampled.json
 }
 
 case_distill() {
@@ -51,8 +52,9 @@ case_distill() {
 
 case_interrupt_and_resume_on_the_cpu() {
   local train=(train --model "$model" --data "$sample/oodomain_train" --steps 1000000 --batch-size 2 -o model) where
+  # Without --foreground the signal would come twice, and a second one ends the program at once.
   for where in "$device" "$device" cpu; do
-    timeout --preserve-status --signal INT 15 "$program" "${train[@]}" --device "$where"
+    timeout --foreground --preserve-status --signal INT 10 "$program" "${train[@]}" --device "$where"
     (($? == 3)) || return
   done
 }
@@ -66,14 +68,18 @@ case_recommended() {
 }
 
 case_meta_learning() {
-  recipe fame-bert --scale 0.001 --seeds 1
+  local method
+  for method in fomaml maml reptile; do
+    outspan train --model "$model" --method "$method" --data "$sample/oodomain_train" \
+      --steps 4 --tasks 2 --inner-steps 2 -o "$method" || return
+  done
 }
 
 run_case() {
   local verdict=passed
   SECONDS=0
   mkdir -p "$folder/$1" && cd "$folder/$1" || return
-  "case_$1" >log 2>&1 && ! grep -qE '^Warning: .*(slower|ran out of memory|The CPU is used)' log || verdict=FAILED
+  "case_$1" >log 2>&1 && ! grep -qE '^Warning: .*(slower|ran out of memory|The CPU is used)|^\[W' log || verdict=FAILED
   echo "$1 $verdict after $SECONDS s"
   if [[ $verdict == passed ]]; then touch passed; else tail -n 8 log; fi
 }

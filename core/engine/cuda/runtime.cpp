@@ -10,6 +10,7 @@
 
 #ifdef OUTSPAN_CUDA
 #include <ATen/cuda/CUDAGraph.h>
+#include <c10/core/AutogradState.h>
 #include <c10/cuda/CUDAGuard.h>
 #endif
 
@@ -56,6 +57,8 @@ CudaFacts cuda_facts() {
 std::int64_t try_card(int index) {
   const at::Device place(at::kCUDA, static_cast<at::DeviceIndex>(index));
   c10::cuda::set_device(place.index());
+  // Backward passes stay on this thread. LibTorch's own has no CUDA context at first, and prints a warning about it.
+  c10::AutogradState::get_tls_state().set_multithreading_enabled(false);
   // The filling and the sum are LibTorch's kernels, and the product is cuBLAS's.
   const at::Tensor ones = at::ones({8, 8}, at::device(place));
   if (at::mm(ones, ones).sum().item<float>() != 512) throw Error("a small product comes out wrong");

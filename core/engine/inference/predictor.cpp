@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/interrupt.h"
 #include "core/engine/cuda/runtime.h"
+#include "core/engine/kernels/cpu.h"
 #include "core/engine/out_of_memory.h"
 #include "core/experiment/answering.h"
 #include "core/experiment/engine.h"
@@ -104,16 +105,22 @@ struct Answerer {
       throw Diverged("The model's scores are no longer finite; train it again with a lower learning rate.");
     }
     const float* start = logits.data_ptr<float>();
+    std::vector<std::vector<WindowLogits>> scores;
     for (const QuestionWindows& own : questions) {
-      std::vector<WindowLogits> scores;
+      scores.emplace_back();
       for (const Window& window : own) {
         const auto length = static_cast<std::size_t>(window.length());
-        scores.push_back({{start, length}, {start + logits.size(1), length}, window.passage_at, windows.spans(window)});
+        scores.back().push_back(
+            {{start, length}, {start + logits.size(1), length}, window.passage_at, windows.spans(window)});
         start += length;
       }
-      const Question& question = dataset.questions[own[0].question];
-      predictions[own[0].question] = decode(question, dataset.passage_of(question), scores, options);
     }
+    // One thread takes about as long over a window as a fast card does.
+    run_tasks(std::ssize(questions), [&](std::int64_t index) {
+      const std::size_t number = questions[index][0].question;
+      const Question& question = dataset.questions[number];
+      predictions[number] = decode(question, dataset.passage_of(question), scores[index], options);
+    });
   }
 };
 
