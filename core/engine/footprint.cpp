@@ -10,7 +10,10 @@ Footprint footprint_of(const EncoderConfig& config) {
   // feed-forward block's inner values before and after their activation.
   const std::int64_t layer = 10 * config.width + 2 * config.inner_width;
   // Masked LM holds three rows of the vocabulary for about one token in six.
-  return {number * count_parameters(config).total, number * (config.layers * layer + config.vocabulary / 2)};
+  const std::int64_t learnt = config.layers * layer + config.vocabulary / 2;
+  // A forward pass holds one layer at a time. The rest is for attention that forms all its scores, as DeBERTa's does.
+  const std::int64_t answered = 4 * layer;
+  return {number * count_parameters(config).total, number * learnt, number * answered};
 }
 
 }  // namespace outspan

@@ -50,7 +50,9 @@ Tactics tactics_on(const Device& device, const EncoderConfig& config) {
   if (!device.card) return {.precision = precision, .piece_tokens = piece_tokens_on_cpu(config)};
   Tactics tactics = tactics_for(*device.card, footprint_of(config), precision);
   if (environment("OUTSPAN_GRAPHS") == "0") tactics.graphs = false;
-  if (config.width / config.heads % 8 != 0) tactics.attention = CardAttention::padded;  // flash attention refuses it
+  // Flash attention refuses such heads, and has no term for distances.
+  if (config.width / config.heads % 8 != 0 || std::holds_alternative<Deberta>(config.design))
+    tactics.attention = CardAttention::padded;
   return tactics;
 }
 

@@ -41,6 +41,7 @@ class TorchEngine : public Engine {
     const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
     warn_of_long_answers(dataset, windows, settings.max_answer_tokens, reporter);
     Network network(model.config, chosen());
+    if (chosen().card) network.piece_tokens = answering_piece(*chosen().card, footprint_of(model.config));
     kept_.model = strf("{} {}", model.folder.string(), loaded_stamp_.time_since_epoch().count());
     return answer_questions(network, model.weights, dataset, windows, settings, reporter, &kept_);
   }

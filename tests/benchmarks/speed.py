@@ -87,6 +87,7 @@ def time_peer(job):
     random.Random(0).shuffle(windows)
     if setup in ("tuned", "compiled"):
         windows.sort(key=len)
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a plan for every new shape
     kind = transformers.AutoModelForMaskedLM if mlm else transformers.AutoModelForQuestionAnswering
     model = kind.from_pretrained(job["model"], attn_implementation="eager" if setup == "papers" else "sdpa").to(device)
     optimizer = torch.optim.AdamW(model.parameters(), 3e-5, eps=1e-6, weight_decay=0, fused=setup != "papers")
@@ -114,19 +115,20 @@ def time_peer(job):
         with torch.inference_mode(), precision:
             forward(**batch)
 
-    def speeds(step):
+    def speeds(step, size):
+        batches = [inputs(windows[first : first + size]) for first in range(0, len(windows), size)]
         # A CPU gains from a whole batch of warming up only if it keeps the memory; a GPU wants every shape.
         for batch in batches if device != "cpu" else [batches[-1] if setup == "tuned" else inputs(windows[:1])]:
             step(batch)
         tokens = sum(map(len, windows))
         return [tokens / seconds(device, lambda: [step(batch) for batch in batches]) for _ in range(job["rounds"])]
 
-    size = job["batch_size"]
-    batches = [inputs(windows[first : first + size]) for first in range(0, len(windows), size)]
     model.train()
-    train = [] if job["predict_only"] else speeds(update)
+    train = [] if job["predict_only"] else speeds(update, job["batch_size"])
     model.eval()
-    return {"train": train, "predict": [] if mlm else speeds(predict)}
+    # Small batches would leave a GPU waiting for Python, and answering has no need of them.
+    sizes = [job["batch_size"]] if device == "cpu" else [64, 128]
+    return {"train": train, "predict": [] if mlm else max((speeds(predict, size) for size in sizes), key=max)}
 
 
 def time_ceiling(job):

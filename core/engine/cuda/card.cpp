@@ -20,6 +20,16 @@ at::ScalarType fastest_precision(const Card& card) {
   return card.capability >= ampere ? at::kBFloat16 : at::kHalf;
 }
 
+// A tenth is left for cuBLAS and for the gaps between blocks.
+std::int64_t usable_bytes(const Card& card) {
+  return card.free_bytes - card.free_bytes / 10;
+}
+
+std::int64_t piece_in(std::int64_t room, std::int64_t token_bytes) {
+  const std::int64_t tokens = room / std::max<std::int64_t>(token_bytes, 1);
+  return std::clamp(tokens - tokens % smallest_piece, smallest_piece, largest_piece);
+}
+
 }  // namespace
 
 std::string cuda_version_text(int version) {
@@ -77,17 +87,19 @@ Tactics tactics_for(const Card& card, const Footprint& model, std::optional<at::
   Tactics tactics{precision.value_or(fastest_precision(card))};
   if (card.capability >= ampere && tactics.precision == at::kBFloat16) tactics.attention = CardAttention::flash;
 
-  // A tenth is left for cuBLAS and for the gaps between blocks.
-  std::int64_t room = card.free_bytes - card.free_bytes / 10 - model.training(0);
+  std::int64_t room = usable_bytes(card) - model.training(0);
   // Graphs keep a working copy, two gradients and the activations of their largest piece, which nothing else can use.
   // Without tensor cores, kernels take so long that starting them together gains nothing.
   const std::int64_t graph_bytes = 3 * model.weights + largest_graph * model.token;
   tactics.graphs = card.tensor_cores && room - graph_bytes >= largest_graph * model.token;
   if (tactics.graphs) room -= graph_bytes;
 
-  const std::int64_t tokens = room / std::max<std::int64_t>(model.token, 1);
-  tactics.piece_tokens = std::clamp(tokens - tokens % smallest_piece, smallest_piece, largest_piece);
+  tactics.piece_tokens = piece_in(room, model.token);
   return tactics;
+}
+
+std::int64_t answering_piece(const Card& card, const Footprint& model) {
+  return piece_in(usable_bytes(card) - model.predicting(), model.answered_token);
 }
 
 }  // namespace outspan

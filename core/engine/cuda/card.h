@@ -59,4 +59,7 @@ constexpr std::int64_t largest_graph = 1 << 13;  // tokens; a larger piece keeps
 // The precision is the card's fastest unless one is given.
 Tactics tactics_for(const Card& card, const Footprint& model, std::optional<at::ScalarType> precision = {});
 
+// The tokens in a piece when the card only answers, and so holds nothing for training.
+std::int64_t answering_piece(const Card& card, const Footprint& model);
+
 }  // namespace outspan

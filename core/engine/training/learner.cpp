@@ -21,6 +21,14 @@ std::optional<double> value_of(const at::Tensor& number) {
   return number.defined() ? std::optional(number.item<double>()) : std::nullopt;
 }
 
+// Marks the point that the card has been given work up to. Nothing on a CPU.
+std::optional<c10::Event> mark(at::Device place) {
+  if (!place.is_cuda()) return std::nullopt;
+  c10::Event event(at::kCUDA, c10::EventFlag::BACKEND_DEFAULT);  // the kind that keeps its time
+  event.record(at::accelerator::getCurrentStream(place.index()));
+  return event;
+}
+
 // Takes the model's weights to the device first.
 AdamW optimizer_for(Model& model, at::Device place) {
   model.weights =
@@ -93,7 +101,6 @@ Examples Learner::examples_of(const std::vector<Dataset>& data, const std::vecto
 }
 
 std::optional<Updated> Learner::learn(std::int64_t update) {
-  if (!queued_) since_last_ = {};
   Queued next = queue(update);
   const std::optional<Updated> before = finish();
   queued_ = std::move(next);
@@ -101,6 +108,7 @@ std::optional<Updated> Learner::learn(std::int64_t update) {
 }
 
 Learner::Queued Learner::queue(std::int64_t update) {
+  Queued queued{.begun = mark(network.device.place)};
   const std::int64_t total = examples.total_updates();
   const auto [gradient, losses, tokens_read] = update_gradient(network, model, examples, update, settings, reporter);
   const auto overflowed = scaler_ ? std::optional(scaler_->adapt_to(gradient)) : std::nullopt;
@@ -110,7 +118,8 @@ Learner::Queued Learner::queue(std::int64_t update) {
     optimizer.update(model.weights, part, share * rate, settings.weight_decay, overflowed);
   }
 
-  Queued queued{{.update = update + 1, .total = total, .lr = rate}, tokens_read};
+  queued.event = {.update = update + 1, .total = total, .lr = rate};
+  queued.tokens = tokens_read;
   for (const std::string& metric : facts_of(settings.method).metrics) {
     if (losses.contains(metric)) queued.losses[metric] = fetch(losses.at(metric));
   }
@@ -118,9 +127,7 @@ Learner::Queued Learner::queue(std::int64_t update) {
     queued.skipped = fetch(*overflowed);
     queued.loss_scale = fetch(scaler_->scale);
   }
-  if (const at::Device place = network.device.place; place.is_cuda()) {
-    queued.ended.emplace(at::kCUDA).record(at::accelerator::getCurrentStream(place.index()));
-  }
+  queued.ended = mark(network.device.place);
   return queued;
 }
 
@@ -142,7 +149,10 @@ std::optional<Updated> Learner::finish() {
         strf("The loss stopped being finite at update {}; lower the learning rate, or set clip.", event.update));
   }
   tokens += queued->tokens;
-  event.tokens_per_s = static_cast<double>(queued->tokens) / std::exchange(since_last_, {}).seconds();
+  // A card times its own updates, since the processor hears of each end at uneven intervals.
+  const double seconds =
+      queued->begun && queued->ended ? queued->begun->elapsedTime(*queued->ended) / 1000 : queued->watch.seconds();
+  event.tokens_per_s = static_cast<double>(queued->tokens) / seconds;
   event.memory = memory_in_use(network.device.place);
   return event;
 }

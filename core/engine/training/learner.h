@@ -41,7 +41,8 @@ struct Learner {
     std::int64_t tokens = 0;
     Losses losses;
     at::Tensor skipped, loss_scale;
-    std::optional<c10::Event> ended;
+    std::optional<c10::Event> begun, ended;
+    Stopwatch watch;
   };
 
   Examples examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons);
@@ -49,7 +50,6 @@ struct Learner {
 
   std::optional<LossScaler> scaler_;
   std::optional<Queued> queued_;
-  Stopwatch since_last_;
 };
 
 }  // namespace outspan

@@ -88,6 +88,24 @@ class CardTest : public QObject {
     QCOMPARE(tactics_for(card, model).piece_tokens, 512);
   }
 
+  void cardTooSmallToTrainStillAnswersInLargePieces() {
+    const Footprint model = distilbert();
+    const Card card = card_of("NVIDIA GeForce MX570", 86, 2);
+    QCOMPARE(tactics_for(card, model).piece_tokens, 512);
+    const std::int64_t piece = answering_piece(card, model);
+    QCOMPARE_GE(piece, 4096);
+    QCOMPARE_LT(model.predicting() + piece * model.answered_token, card.free_bytes);
+  }
+
+  void debertaIsNotPromisedFlashAttention() {
+    const Device ampere{.precision = at::kBFloat16, .forced = true, .card = card_of("NVIDIA A100", 80, 40)};
+    const auto tactics_of = [&](const std::string& model) {
+      return Network(read_config(fixture("models") / model / "config.json"), ampere).tactics_text();
+    };
+    VERIFY_CONTAINS(tactics_of("roberta"), "flash attention");
+    VERIFY_CONTAINS(tactics_of("deberta-v3"), "padded attention");
+  }
+
   void footprintCountsDistilBertsParameters() { QCOMPARE(distilbert().weights, 4 * 66'362'880); }
 
   void turingCardsAreToldApartByName() {
