@@ -89,7 +89,8 @@ def time_peer(job):
         windows.sort(key=len)
     torch.backends.cuda.enable_cudnn_sdp(False)  # it would compile a plan for every new shape
     kind = transformers.AutoModelForMaskedLM if mlm else transformers.AutoModelForQuestionAnswering
-    model = kind.from_pretrained(job["model"], attn_implementation="eager" if setup == "papers" else "sdpa").to(device)
+    attention = "eager" if setup == "papers" else None  # the default is SDPA, in every family that has it
+    model = kind.from_pretrained(job["model"], attn_implementation=attention).to(device)
     optimizer = torch.optim.AdamW(model.parameters(), 3e-5, eps=1e-6, weight_decay=0, fused=setup != "papers")
     forward = torch.compile(model, dynamic=True) if setup == "compiled" else model
     precision = torch.autocast(torch.device(device).type, HALVES.get(job["precision"]), job["precision"] in HALVES)
