@@ -14,14 +14,6 @@ double scale_of(const at::Tensor& qkv, const AttentionForm& form) {
   return 1 / std::sqrt(form.terms * qkv.size(3));
 }
 
-// With the values as they were.
-at::Tensor rotated(const at::Tensor& qkv, const Rotation& rotation) {
-  const std::vector<at::Tensor> parts = qkv.split_with_sizes({2, 1}, 1);
-  const at::Tensor partners = parts[0].roll(qkv.size(3) / 2, -1);
-  const at::Tensor turned = at::addcmul(parts[0] * rotation.cosines, partners, rotation.signed_sines);
-  return at::cat({turned.to(qkv.scalar_type()), parts[1]}, 1);
-}
-
 // [..., heads, query, key], before scaling, from queries and keys [..., heads, L, D].
 at::Tensor distance_scores(const at::Tensor& queries, const at::Tensor& keys, const AttentionForm& form) {
   const at::Tensor places = at::arange(queries.size(-2), form.distance_rows.options());

@@ -5,20 +5,15 @@
 #include "core/base/reporter.h"
 #include "core/engine/batch.h"
 #include "core/engine/kernels/dropout.h"
+#include "core/engine/kernels/rotation.h"
 
 // Self-attention within each sequence of a packed batch: qkv [T, 3, heads, D] to [T, heads × D].
 
 namespace outspan {
 
-// `plain` uses only ordinary operations, so it can be differentiated twice. `padded` is `fused` for a card that is
+// `plain` uses only LibTorch's kernels, and can be differentiated twice. `padded` is `fused` for a card that is
 // not to use flash attention.
 enum class Kernels { fused, plain, padded };
-
-// Rotary positions (Su et al., 2021): each pair of a query's or key's numbers turns by an angle that grows with its
-// position, so that their product depends on their distance. Number i is paired with i + D/2.
-struct Rotation {
-  at::Tensor cosines, signed_sines;  // [T, 1, 1, D]; the sines of the first half are negated
-};
 
 // How a layer's attention differs from BERT's. Local attention has no distances.
 struct AttentionForm {
