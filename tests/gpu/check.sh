@@ -5,7 +5,7 @@
 #
 #   build      builds `outspan` against the PyTorch that `python` imports; needs CMake, Ninja and GCC 13 or later
 #   doctor     runs `outspan doctor`
-#   commands   runs commands.sh, which tries each command that runs a network
+#   commands   runs commands.sh, which tries the commands that run a network
 #   benchmark  times Outspan, Transformers, the ceiling and torch.compile, in that order, on the kit's data
 #
 # By default it does all four. Each ends within ten minutes, and one that fails does not stop the next. The last three

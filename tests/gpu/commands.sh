@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs each command that runs a network on one device, JOBS at a time. check.sh calls it.
+# Tries the commands that run a network on one device, JOBS at a time. check.sh calls it.
 #
 #   tests/gpu/commands.sh OUTSPAN DEVICE MODEL FOLDER
 #
