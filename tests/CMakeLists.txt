@@ -61,6 +61,10 @@ if(OUTSPAN_ENGINE)
   outspan_tests(app outspan_report)
   target_precompile_headers(app_tests REUSE_FROM test_support)
   add_dependencies(app_tests outspan)
+  # A card is seldom at hand, and its check must still work when one is.
+  add_test(NAME gpu.commands_on_the_cpu COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/commands.sh $<TARGET_FILE:outspan> cpu
+    ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/models/distilbert ${CMAKE_CURRENT_BINARY_DIR})
+  set_tests_properties(gpu.commands_on_the_cpu PROPERTIES TIMEOUT 900)
 endif()
 
 if(OUTSPAN_STUDIO)

@@ -73,7 +73,7 @@ part_doctor() {
 part_commands() {
   require_program
   make_model || return
-  within 530 "$root/tests/gpu/commands.sh" "$(readlink -f "$outspan")" "$device" "$kit/model" "$build/commands"
+  within 530 "$root/tests/gpu/commands.sh" "$outspan" "$device" "$kit/model" "$build"
 }
 
 part_benchmark() {

@@ -3,10 +3,13 @@
 #
 #   tests/gpu/commands.sh OUTSPAN DEVICE MODEL FOLDER
 #
-# MODEL needs both heads. A case fails if its command does, warns that a fast path gave way, or lets LibTorch warn.
+# MODEL needs both heads. The cases' files go into a new folder inside FOLDER, which is removed at the end.
+# A case fails if its command does, warns that a fast path gave way, or lets LibTorch warn.
 set -uo pipefail
 root=$(readlink -f "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../..")
-program=$1 device=$2 model=$3 folder=$4
+program=$(readlink -f "$1") device=$2 model=$(readlink -f "$3")
+folder=$(mktemp -d -p "$(readlink -f "$4")" commands.XXXXXX) || exit
+trap 'rm -rf "$folder"' EXIT
 sample=$root/resources/sample
 translators=$root/tests/fixtures/translation
 export OUTSPAN_CACHE=$folder/cache OMP_NUM_THREADS=1
@@ -24,6 +27,10 @@ same_as_the_cpu() {
 recipe() {
   sed -E "s#(\"(from|mlm_head)\": )\"[^\"]+/[^\"]+\"#\1\"$model\"#g; s#\"datasets/#\"$sample/#g" \
     "$root/resources/recipes/$1.json" >recipe.json && outspan run recipe.json --workspace workspace "${@:2}"
+}
+
+updates_logged() {
+  grep -s '"type":"updated"' model/events.jsonl | grep -c .
 }
 
 case_predict() {
@@ -51,12 +58,17 @@ case_distill() {
 }
 
 case_interrupt_and_resume_on_the_cpu() {
-  local train=(train --model "$model" --data "$sample/oodomain_train" --steps 1000000 --batch-size 2 -o model) where
-  # Without --foreground the signal would come twice, and a second one ends the program at once.
+  local train=(train --model "$model" --data "$sample/oodomain_train" --steps 1000000 --batch-size 2 -o model)
+  local where wanted
   for where in "$device" "$device" cpu; do
-    timeout --foreground --preserve-status --signal INT 10 "$program" "${train[@]}" --device "$where"
+    wanted=$(($(updates_logged) + 3))
+    "$program" "${train[@]}" --device "$where" &
+    while kill -0 $! && (($(updates_logged) < wanted)); do sleep 0.1; done
+    kill $!
+    wait $!
     (($? == 3)) || return
   done
+  (($(grep -c '^Resuming after update' log) == 2))
 }
 
 case_quick_study() {
@@ -84,7 +96,6 @@ run_case() {
   if [[ $verdict == passed ]]; then touch passed; else tail -n 8 log; fi
 }
 
-rm -rf "${folder:?}"
 mapfile -t cases < <(compgen -A function case_)
 for name in "${cases[@]}"; do
   (($(jobs -pr | wc -l) < ${JOBS:-1})) || wait -n
