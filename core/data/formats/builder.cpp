@@ -22,6 +22,11 @@ DataCounts count(const Dataset& dataset, const std::vector<Problem>& problems) {
   return counts;
 }
 
+// A spreadsheet stores "25%" as 0.25, and a date as a count of days.
+bool may_be_converted(std::string_view answer) {
+  return answer.find_first_not_of("-.0123456789") == std::string_view::npos;
+}
+
 }  // namespace
 
 DatasetBuilder::DatasetBuilder(const Path& file) : origin_(file.string()), dataset_{.name = dataset_name(file)} {}
@@ -146,9 +151,14 @@ Answer DatasetBuilder::place(RawAnswer raw, std::size_t question, Placer& placer
     }
   }
   if (!span) {
-    note(ProblemKind::unplaced, question,
-         strf("{} has the answer '{}', which is not in its passage.", subject(question), excerpt(raw.text)),
-         raw.declared_unplaced);
+    std::string message =
+        strf("{} has the answer '{}', which is not in its passage.", subject(question), excerpt(raw.text));
+    if (origins_[question].is_row && may_be_converted(raw.text)) {
+      message +=
+          " If a spreadsheet made this number of a date, a percentage or an amount, format the column as text and type "
+          "the answer again.";
+    }
+    note(ProblemKind::unplaced, question, std::move(message), raw.declared_unplaced);
   }
   return {std::move(raw.scored_text ? *raw.scored_text : raw.text), span};
 }

@@ -186,6 +186,13 @@ class MappingTest : public QObject {
                     "from 90 to 95, which is outside its passage");
   }
 
+  void answerThatASpreadsheetMadeANumberGetsItsCause() {
+    for (const std::string number : {"43956", "0.25", "-1200"}) {
+      VERIFY_CONTAINS(read("context,question,answer\n$P,One?,cat\n$P,Two?," + number).report.problems.at(0).message,
+                      "format the column as text");
+    }
+  }
+
   void strayQuotesDoNotJoinRows() {
     const std::string header = "context\tquestion\tanswer\n";
     QCOMPARE(answers(header + "\"Go on, Al.\tWho?\tAl\nNo one.\tWho?\tNo\nBo said no.\"\tWho?\tBo\n"),
