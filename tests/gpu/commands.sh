@@ -26,7 +26,7 @@ same_as_the_cpu() {
 # On the sample, with MODEL for each of the Hub's.
 recipe() {
   sed -E "s#(\"(from|mlm_head)\": )\"[^\"]+/[^\"]+\"#\1\"$model\"#g; s#\"datasets/#\"$sample/#g" \
-    "$root/resources/recipes/$1.json" >recipe.json && outspan run recipe.json --workspace workspace "${@:2}"
+    "$root/resources/recipes/$1.json" >recipe.json && outspan run recipe.json --workspace workspace
 }
 
 updates_logged() {

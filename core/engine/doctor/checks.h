@@ -58,6 +58,15 @@ Network plain_network(const EncoderConfig& config);
 // With a loss scale in fp16, which would otherwise lose the faintest gradients.
 Network scaled(Network network);
 
+// The QA loss of one batch, and the gradient of `objective`, which includes that loss, on one network.
+struct LossAndGradient {
+  LossAndGradient(Network& network, const Weights& weights, const Batch& batch, const DropoutRates& rates,
+                  std::uint64_t seed, const Reporter& reporter, const Objective& objective = {&span_loss});
+
+  double loss = 0;
+  Weights gradient;
+};
+
 Batch windows_of(const Dataset& dataset, const Model& model);
 
 // Over all the tensors together.

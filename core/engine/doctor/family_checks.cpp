@@ -23,16 +23,6 @@ Json config_changes(const Family& family) {
           {"conv_kernel_size", 3}};
 }
 
-Weights gradient_of_both_losses(Network& network, const Weights& weights, const Batch& batch,
-                                const Reporter& reporter) {
-  Weights gradient;
-  network.run(batch, reporter, [&] {
-    gradient.clear();
-    network.add_gradient(weights, batch, {&span_loss, &masked_lm_loss}, {network.kernels}, 1, gradient);
-  });
-  return gradient;
-}
-
 }  // namespace
 
 void check_family(const Patient& patient, const Family& family, Findings& findings) {
@@ -41,16 +31,20 @@ void check_family(const Patient& patient, const Family& family, Findings& findin
   const Batch unmasked = windows_of(random_questions(4, 20, 100), model);
   Batch batch = unmasked;
   mask_tokens(batch, 0.15, Masking::bert, model.tokenizer, Random(0, "masks"));
+  const Objective both = {&span_loss, &masked_lm_loss};
   Network plain = plain_network(model.config);
-  const Weights wanted = gradient_of_both_losses(plain, model.weights, batch, {});
+  const Weights wanted = LossAndGradient(plain, model.weights, batch, {}, 0, {}, both).gradient;
   const Weights wanted_logits{{"logits", plain.logits(model.weights, unmasked)}};
 
   const Weights weights = moved_to(model.weights, patient.device.place);
   for (const Device& device : patient.precisions) {
     Network network = scaled({model.config, device});
+    const auto gradient_on = [&](const Batch& windows) {
+      return LossAndGradient(network, weights, windows, {}, 0, findings.reporter, both).gradient;
+    };
     // The graph is recorded on the windows in another order, so that nothing of that batch may stay in it.
-    if (network.graphs) gradient_of_both_losses(network, weights, {batch.rbegin(), batch.rend()}, findings.reporter);
-    const Weights found = gradient_of_both_losses(network, weights, batch, findings.reporter);
+    if (network.graphs) gradient_on({batch.rbegin(), batch.rend()});
+    const Weights found = gradient_on(batch);
     const double limit = tolerance_of(device);
     findings.measure(precision_name(device.precision) + " gradient", relative_error(found, wanted), limit);
     const Weights logits{{"logits", network.logits(in_precision(weights, device.precision), unmasked)}};

@@ -45,6 +45,16 @@ Network scaled(Network network) {
   return network;
 }
 
+LossAndGradient::LossAndGradient(Network& network, const Weights& weights, const Batch& batch,
+                                 const DropoutRates& rates, std::uint64_t seed, const Reporter& reporter,
+                                 const Objective& objective) {
+  network.run(batch, reporter, [&] {
+    gradient.clear();
+    const Pass pass{network.kernels, rates, seed};
+    loss = network.add_gradient(weights, batch, objective, pass, 1, gradient).at(span_loss.metric).item<double>();
+  });
+}
+
 Batch windows_of(const Dataset& dataset, const Model& model) {
   const Windows windows(dataset, model.tokenizer, {}, Windows::Use::training);
   Batch batch;

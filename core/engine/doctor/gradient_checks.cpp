@@ -6,21 +6,6 @@
 namespace outspan {
 namespace {
 
-// The loss of one batch, and its gradient, on one network.
-struct LossAndGradient {
-  LossAndGradient(Network& network, const Weights& weights, const Batch& batch, const DropoutRates& rates,
-                  std::uint64_t seed, const Reporter& reporter) {
-    network.run(batch, reporter, [&] {
-      gradient.clear();
-      const Pass pass{network.kernels, rates, seed};
-      loss = network.add_gradient(weights, batch, {&span_loss}, pass, 1, gradient).at(span_loss.metric).item<double>();
-    });
-  }
-
-  double loss = 0;
-  Weights gradient;
-};
-
 double distance(const Weights& a, const Weights& b) {
   return length_of(plus(a, b, -1));
 }
