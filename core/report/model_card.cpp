@@ -31,7 +31,8 @@ std::optional<std::string> outcome_of(const Trial& trial, bool name_seed, const 
   const bool names_rate = trial.label.starts_with("lr ") || trial.label.find(" lr ") != std::string::npos;
   std::string settings = names_rate ? "" : strf("lr {:g}, ", trial.settings.lr);
   if (!trial.label.empty()) settings += trial.label + ", ";
-  return strf("{}{}update {}{}", whose, settings, choice ? choice->update : end->kept_update, folds);
+  const char* averaged = choice && choice->averaged ? ", averaged with its folds" : "";
+  return strf("{}{}update {}{}{}", whose, settings, choice ? choice->update : end->kept_update, averaged, folds);
 }
 
 std::string selection_data(Selection selection) {

@@ -78,6 +78,7 @@ Predictions FakeEngine::predict(const std::string& model, const Dataset& dataset
 }
 
 void FakeEngine::average(const std::vector<std::string>& models, const Path& folder, const Reporter&) {
+  averages.push_back(models);
   double sum = 0;
   for (const std::string& model : models) sum += skill_of(model);
   write_json(folder / "model.safetensors", sum / static_cast<double>(models.size()));

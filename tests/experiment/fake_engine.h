@@ -24,6 +24,7 @@ class FakeEngine : public Engine {
   Dataset augment(const Dataset& dataset, const AugmentSettings& settings, const Reporter& reporter) override;
 
   std::vector<TrainJob> jobs;
+  std::vector<Names> averages;             // the models of each
   std::map<std::string, int> predictions;  // calls for each "model dataset-size"
   std::int64_t updates = 0;
   std::int64_t interrupt_at = -1;  // updates

@@ -99,12 +99,17 @@ void add_selection_rows(Form& form, const Place& stage) {
                            "automatic", names_of(Selection{})});
   if (auto* select = form.findChild<QComboBox*>(qs((stage / "select").to_string())))
     rebuild_on_choice(form.draft, select, stage / "select");
-  const bool has_folds = !form.draft.at(stage / "folds").is_null() || !form.draft.at(stage / "margin").is_null();
+  const bool has_folds = std::ranges::any_of(Names{"folds", "margin", "average_folds"}, [&](const std::string& key) {
+    return !form.draft.at(stage / key).is_null();
+  });
   if (has_folds || form.draft.text_at(stage / "select") == name_of(Selection::cross_validation)) {
     form.add_setting(stage,
                      {"folds", "Parts that the data is cut into, by passage; each is held out in turn", Stage().folds});
     form.add_setting(stage, {"margin", "Standard errors by which tuning must beat the starting model, or that is kept",
                              Stage().margin});
+    form.add_row("", flag_editor(form.draft, stage / "average_folds", "Average with the folds' weights", false),
+                 stage / "average_folds",
+                 "The mean varies less than the last fit alone, and costs no further training");
   }
   form.add_setting(stage, {"search", "Grid trains every trial to its end; halving drops the worse trials early", "grid",
                            names_of(Search{})});

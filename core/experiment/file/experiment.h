@@ -67,6 +67,7 @@ struct Stage {
   double margin = 1;  // standard errors
   Names teachers;     // earlier models' names, Hub names or folders
   Quantize teacher_quantize = Quantize::none;
+  bool average_folds = false;
 };
 
 enum class Combine { vote, probability, weights };

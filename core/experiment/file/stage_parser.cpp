@@ -168,7 +168,7 @@ Names parse_groups(const Node& node, const Experiment& experiment) {
 Stage parse_stage(const Node& node, const Experiment& experiment) {
   Names keys = field_keys<TrainSettings>();
   keys.insert(keys.begin(), {"data", "per_dataset", "select", "select_on", "carve", "search", "watch",
-                             "checkpoint_every", "folds", "margin", "teacher", "teacher_quantize"});
+                             "checkpoint_every", "folds", "margin", "average_folds", "teacher", "teacher_quantize"});
   node.allow_keys(keys);
 
   Stage stage{.place = node.place()};
@@ -185,6 +185,7 @@ Stage parse_stage(const Node& node, const Experiment& experiment) {
   node.read_key({"search"}, stage.search);
   node.read_key({"folds", "", 2, 20}, stage.folds);
   node.read_key({"margin", "", 0, 10}, stage.margin);
+  if (const auto average = node.find("average_folds")) stage.average_folds = average->flag();
   if (const auto teachers = node.find("teacher")) stage.teachers = teachers->texts();
   node.read_key({"teacher_quantize"}, stage.teacher_quantize);
   if (std::ranges::all_of(stage.data, [](const DataUse& use) { return use.replay.has_value(); }))

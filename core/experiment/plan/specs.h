@@ -75,6 +75,7 @@ struct TrainSpec {
 struct CrossValidation {
   std::vector<std::vector<StepId>> folds;  // for each trial, the train steps that tried its settings
   double margin = 0;                       // standard errors by which it must beat the untrained model
+  std::optional<bool> average;             // the result is the mean of that trial's weights and its folds'
 };
 
 // In both kinds of choice, `start` holds the predict steps that score the untrained model on the selection data.
@@ -130,6 +131,11 @@ StepId step_id(const Spec& spec);
 // The log of one of a search's trials.
 inline std::string search_trial_log(const StepId& search, std::size_t trial) {
   return strf("{}/trial-{}", search, trial);
+}
+
+// Where a search keeps the mean of its final fit and that trial's folds.
+inline std::string search_average_log(const StepId& search) {
+  return search + "/average";
 }
 
 // The steps that must be done first, each once.

@@ -83,6 +83,7 @@ std::vector<StepId> step_zero(Graph& graph, const StageTask& task, const Lineage
 // Adds a trial of every setting on every fold, and gives the search what it needs to judge them.
 std::vector<Trial> add_folds(Graph& graph, const StageTask& task, const Lineage& from, SearchSpec& search) {
   CrossValidation validation{std::vector<std::vector<StepId>>(task.variants.size()), task.stage.margin};
+  if (task.stage.average_folds) validation.average = true;
   std::vector<Trial> trials;
   for (int fold = 0; fold < task.stage.folds; ++fold) {
     const StageInputs inputs = inputs_of(graph, task, from, fold);

@@ -33,13 +33,6 @@ TrainJob job_of(const TrainSpec& spec, const Path& folder, const StepContext& co
   return job;
 }
 
-void average_into(const AverageSpec& spec, const Path& folder, const StepContext& context) {
-  std::vector<std::string> models;
-  models.reserve(spec.models.size());
-  for (const ModelRef& model : spec.models) models.push_back(usable_model(model, context));
-  context.engine.average(models, folder, context.reporter);
-}
-
 Path make_again(const std::string& log, const StepContext& context) {
   const FileLock lock = FileLock::take(context.steps / log / "again.lock");
   if (const auto made_meanwhile = weights_folder(context.steps, log)) return *made_meanwhile;
@@ -60,6 +53,13 @@ Path make_again(const std::string& log, const StepContext& context) {
 }
 
 }  // namespace
+
+void average_into(const AverageSpec& spec, const Path& folder, const StepContext& context) {
+  std::vector<std::string> models;
+  models.reserve(spec.models.size());
+  for (const ModelRef& model : spec.models) models.push_back(usable_model(model, context));
+  context.engine.average(models, folder, context.reporter);
+}
 
 std::string usable_model(const ModelRef& model, const StepContext& context) {
   const Origin origin = origin_of(context.steps, model);

@@ -8,7 +8,7 @@ namespace outspan {
 
 OUTSPAN_RECORD(TrialEnd, kept_update, diverged, pauses)
 OUTSPAN_RECORD(FoldScores, questions, start, trials, gain, error)
-OUTSPAN_RECORD(Choice, log, update, score, folds)
+OUTSPAN_RECORD(Choice, log, update, score, folds, averaged)
 
 namespace {
 
@@ -108,6 +108,7 @@ TrainSpec trial_spec(const Path& steps, const std::string& log) {
 Origin origin_of(const Path& steps, const ModelRef& model) {
   const std::optional<Choice> choice = model.step.empty() ? std::nullopt : read_choice(steps, model.step);
   if (!choice) return {model, model.step};
+  if (choice->averaged) return {{}, search_average_log(model.step)};
   if (choice->log.starts_with(model.step)) return {{}, choice->log};
   if (!choice->log.empty()) return {{.step = choice->log}, choice->log};
   const Spec spec = load_spec(steps, model.step);

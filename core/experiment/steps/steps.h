@@ -42,6 +42,9 @@ void add_training_data(TrainJob& job, const TrainingData& data, const Path& step
 // The Hub name or folder to give the engine. Weights that a sweep dropped are trained again.
 std::string usable_model(const ModelRef& model, const StepContext& context);
 
+// Writes the mean of the models' weights to the folder.
+void average_into(const AverageSpec& spec, const Path& folder, const StepContext& context);
+
 // How the settings of a search did on its folds. The best are the first that have the highest score.
 FoldScores score_folds(const SearchSpec& spec, const Path& steps);
 

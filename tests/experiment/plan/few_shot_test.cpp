@@ -1,3 +1,4 @@
+#include "core/experiment/steps/damage.h"
 #include "core/experiment/steps/step_files.h"
 #include "core/experiment/steps/steps.h"
 #include "tests/experiment/fake_engine.h"
@@ -48,6 +49,42 @@ class FewShotTest : public QObject {
     QCOMPARE(study.engine.jobs.size(), 3);
     QVERIFY(study.f1(study.run(tuned(settings + "0")).results.at(0)) > 30);
     QCOMPARE(study.engine.jobs.size(), 4);
+  }
+
+  void finalFitIsAveragedWithTheFoldsOfItsSetting() {
+    Study study;
+    const Plan plan = study.run(tuned(R"("select": "cross-validation", "average_folds": true, "lr": [1e-6, 1e-5])"));
+    Names winners;
+    for (const TrainJob& job : study.engine.jobs) {
+      if (job.settings.lr == 1e-5) winners.push_back(job.folder);
+    }
+    QCOMPARE(winners.size(), 4);
+    QCOMPARE(study.engine.averages.size(), 1);
+    QVERIFY(std::ranges::is_permutation(study.engine.averages[0], winners));
+    // The mean answers, though the final fit has answered the same questions, and only its weights are kept.
+    const std::string mean = search_average_log(plan.trials.back().selector);
+    QCOMPARE(model_of(study.steps(), plan.results.at(0).answers), (study.steps() / mean).string());
+    QCOMPARE(study.engine.predictions.at(strf("{} a40", (study.steps() / mean).string())), 1);
+    for (const Trial& trial : plan.trials) QVERIFY(!weights_folder(study.steps(), trial.log));
+    QCOMPARE(damage_in(study.steps() / plan.trials.back().selector, Check::thorough), "");
+  }
+
+  void foldsThatWereDroppedAreTrainedAgainForTheMean() {
+    Study study;
+    study.run(tuned(R"("select": "cross-validation", "lr": 1e-5, "watch": [])"));
+    const Plan plan =
+        study.run(tuned(R"("select": "cross-validation", "lr": 1e-5, "watch": [], "average_folds": true)"));
+    QCOMPARE(study.engine.jobs.size(), 8);
+    QCOMPARE(study.engine.averages.at(0).size(), 4);
+    QCOMPARE(study.f1(plan.results.at(0)), 90);
+  }
+
+  void nothingIsAveragedWithoutAGain() {
+    Study study;
+    const Plan plan =
+        study.run(tuned(R"("select": "cross-validation", "average_folds": true, "lr": 3e-7, "margin": 5)"));
+    QVERIFY(study.engine.averages.empty());
+    QCOMPARE(model_of(study.steps(), plan.results.at(0).answers), "org/base");
   }
 
   void teachersAnswerOnceAndNoFoldSeesACopyOfWhatItHoldsOut() {
