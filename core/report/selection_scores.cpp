@@ -41,7 +41,8 @@ TextTable selection_table(const Workspace& workspace, const std::vector<ModelSco
       for (const auto& [trial, choice] : selection_scores(workspace, result)) {
         const bool member_shows_it = !result.planned->members.empty() && listed.contains(trial->selector);
         if (member_shows_it || !listed[trial->selector].insert(row.id).second) continue;
-        const std::string chosen = strf("{}{}update {}", trial->label, trial->label.empty() ? "" : ", ", choice.update);
+        const std::string chosen = strf("{}{}update {}{}", trial->label, trial->label.empty() ? "" : ", ",
+                                        choice.update, choice.averaged ? ", averaged with its folds" : "");
         table.rows.push_back({row.name, std::to_string(trial->stage + 1), trial->tuned_on,
                               std::to_string(trial->settings.seed), choice.log.empty() ? "the starting model" : chosen,
                               strf("{:.2f}", choice.score), choice.folds ? strf("{:+.2f}", choice.folds->gain) : "",

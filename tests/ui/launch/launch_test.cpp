@@ -180,6 +180,14 @@ class LaunchTest : public QObject {
     launch.find<QDialog>().accept();
     QVERIFY(launch.summary().endsWith("steps"));
     QVERIFY(launch.at("/name") == "recommended");
+
+    launch.open_page("recommended");
+    launch.unfold();
+    auto& average = launch.find<QCheckBox>(stage + "/average_folds");
+    QVERIFY(average.isChecked());
+    average.click();
+    QVERIFY(launch.at(stage + "/average_folds").is_null());
+    QVERIFY(launch.summary().endsWith("steps"));
   }
 
   void unsavedDraftSurvivesClosing() {
