@@ -5,6 +5,7 @@
 
 #include "core/analysis/io/table.h"
 #include "core/experiment/steps/step_files.h"
+#include "core/report/selection_scores.h"
 #include "core/store/runs/disk.h"
 
 namespace outspan {
@@ -31,8 +32,7 @@ std::optional<std::string> outcome_of(const Trial& trial, bool name_seed, const 
   const bool names_rate = trial.label.starts_with("lr ") || trial.label.find(" lr ") != std::string::npos;
   std::string settings = names_rate ? "" : strf("lr {:g}, ", trial.settings.lr);
   if (!trial.label.empty()) settings += trial.label + ", ";
-  const char* averaged = choice && choice->averaged ? ", averaged with its folds" : "";
-  return strf("{}{}update {}{}{}", whose, settings, choice ? choice->update : end->kept_update, averaged, folds);
+  return whose + settings + kept_text(choice ? *choice : Choice{.update = end->kept_update}) + folds;
 }
 
 std::string selection_data(Selection selection) {

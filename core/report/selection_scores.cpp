@@ -22,6 +22,10 @@ std::vector<SelectionScore> selection_scores(const Workspace& workspace, const R
   return scores;
 }
 
+std::string kept_text(const Choice& choice) {
+  return strf("update {}{}", choice.update, choice.averaged ? ", averaged with its folds" : "");
+}
+
 TextTable selection_table(const Workspace& workspace, const std::vector<ModelScores>& rows) {
   TextTable table{{{"Model"},
                    {"Stage", true},
@@ -41,8 +45,7 @@ TextTable selection_table(const Workspace& workspace, const std::vector<ModelSco
       for (const auto& [trial, choice] : selection_scores(workspace, result)) {
         const bool member_shows_it = !result.planned->members.empty() && listed.contains(trial->selector);
         if (member_shows_it || !listed[trial->selector].insert(row.id).second) continue;
-        const std::string chosen = strf("{}{}update {}{}", trial->label, trial->label.empty() ? "" : ", ",
-                                        choice.update, choice.averaged ? ", averaged with its folds" : "");
+        const std::string chosen = strf("{}{}{}", trial->label, trial->label.empty() ? "" : ", ", kept_text(choice));
         table.rows.push_back({row.name, std::to_string(trial->stage + 1), trial->tuned_on,
                               std::to_string(trial->settings.seed), choice.log.empty() ? "the starting model" : chosen,
                               strf("{:.2f}", choice.score), choice.folds ? strf("{:+.2f}", choice.folds->gain) : "",

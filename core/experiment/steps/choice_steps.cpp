@@ -62,14 +62,13 @@ void train_timed(const TrainSpec& spec, const std::string& log, double share, co
   log_time();
 }
 
-// Each fit has noise of its own, which the mean of their weights loses. Returns how many there are.
-int average_with_folds(const std::string& final_fit, const std::vector<StepId>& folds, const StepContext& context) {
+// Each fit has noise of its own, which the mean of their weights loses.
+void average_with_folds(const std::string& final_fit, const std::vector<StepId>& folds, const StepContext& context) {
   AverageSpec mean{{{.step = final_fit}}};
   for (const StepId& fold : folds) mean.models.push_back({.step = fold});
   const std::string log = search_average_log(context.id);
   save_spec(context.steps, log, spec_to_json(mean));
   average_into(mean, context.steps / log, context);
-  return static_cast<int>(mean.models.size());
 }
 
 // Trains the settings that did best on the folds once more, on all the data, unless their gain may be noise.
@@ -86,8 +85,10 @@ void fit_after_folds(const SearchSpec& spec, const CrossValidation& validation, 
     if (!load_trial_end(context.steps / log)) train_timed(spec.trials[best], log, 1, context);
     const TrialEnd end = load_trial_end(context.steps / log).value();
     if (end.diverged.empty()) choice = {log, end.kept_update, scores.trials[best], scores};
-    if (end.diverged.empty() && validation.average.value_or(false))
-      choice.averaged = average_with_folds(log, validation.folds[best], context);
+    if (end.diverged.empty() && validation.average.value_or(false)) {
+      average_with_folds(log, validation.folds[best], context);
+      choice.averaged = true;
+    }
   }
   save_choice(context.steps, context.id, choice);
   if (choice.averaged) drop_weights(context.steps, choice.log);

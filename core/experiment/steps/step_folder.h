@@ -36,7 +36,7 @@ struct Choice {
   std::int64_t update = 0;
   double score = 0;  // pooled F1 on the selection data, or minus the loss for masked LM
   std::optional<FoldScores> folds;
-  std::optional<int> averaged;  // if the result is the mean of the winner and its folds, how many models that is
+  std::optional<bool> averaged;  // set if the result is the mean of the winner and its folds
 };
 
 std::optional<Choice> read_choice(const Path& steps, const StepId& id);
