@@ -166,7 +166,7 @@ void Compared::accept(LoadedSplit loaded) {
   }
   loaded_ = std::move(loaded);
   // A split that appears later must not take this one's place while it is being read.
-  if (wish_.split.empty()) wish_.split = split().name;
+  if (wish_.split.empty() && comparison().model_count() > 0) wish_.split = split().name;
   show_wished_models();
 }
 

@@ -38,13 +38,15 @@ StoredModel model_at(const Workspace& workspace, const Snapshot& snapshot, const
 }
 
 // The split named, if the models have answered it. Otherwise the one that they have answered most of, preferring
-// one that the catalogue renamed to keep names apart, and then one with labels.
+// one that the catalogue renamed to keep names apart, then one with anyone's answers, and then one with labels.
 const Split* best_split(const Catalogue& catalogue, const std::string& name, const Stored& models) {
   const auto merit = [&](const Split& split) {
     const auto answered = std::ranges::count_if(split.sets, [&](const QuestionSet& set) {
       return std::ranges::any_of(models, [&](const StoredModel& model) { return model.answers.contains(set.id); });
     });
-    return std::tuple(answered > 0, split.name == name, !name.empty() && split.name.starts_with(name),
+    const bool has_models =
+        std::ranges::any_of(catalogue.models, [&](const StoredModel& model) { return model.answered(split); });
+    return std::tuple(answered > 0, split.name == name, !name.empty() && split.name.starts_with(name), has_models,
                       std::ranges::any_of(split.sets, &QuestionSet::labelled), answered, split.sets.size());
   };
   return catalogue.splits.empty() ? nullptr : &*std::ranges::max_element(catalogue.splits, {}, merit);

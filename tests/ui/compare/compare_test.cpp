@@ -3,9 +3,10 @@
 
 #include "core/store/answers/annotations.h"
 #include "core/store/answers/imports.h"
+#include "core/store/runs/monitor.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
-#include "tests/support/tiny_model.h"
+#include "tests/support/tiny_study.h"
 #include "ui/common/text.h"
 #include "ui/compare/compare_view.h"
 #include "ui/compare/export_dialog.h"
@@ -474,6 +475,27 @@ class CompareTest : public QObject {
     const Window window(workspace());
     QCOMPARE(window.shown(), Names({"baseline", "augmented"}));
     VERIFY_CONTAINS(window.compared.problems().at(0), "other is left out");
+  }
+
+  // The folds are the most sets, but no finished model answers them.
+  void windowOpenedDuringCrossValidationShowsTheModelWhenItEnds() {
+    Json study = tiny_study(2);
+    study["models"].erase(0);
+    study["models"][0]["from"] = tiny_model();
+    study["models"][0]["stages"][0]["select"] = "cross-validation";
+    const Path trained = *folder_ / "trained";
+    const Names command{"run", folder_->write("few.json", study.dump()), "--workspace", trained};
+    QCOMPARE(run_outspan(command).status, 0);
+    const Workspace unfinished = Workspace::open(trained);
+    fs::remove_all(unfinished.steps() / Monitor(unfinished).refresh()->results.at(0).planned->answers);
+
+    Window window(trained);
+    QCOMPARE(window.shown(), Names());
+    QCOMPARE(run_outspan(command).status, 0);
+    window.session.refresh();
+    window.settle();
+    QCOMPARE(window.compared.split().name, "val");
+    QCOMPARE(window.shown(), Names{"tuned"});
   }
 
   void trainedModelsCanBeWoundBackAndAskedAgain() {
