@@ -58,6 +58,15 @@ if(OUTSPAN_ENGINE)
     endforeach()
   endforeach()
 
+  # And those of newer ones.
+  add_executable(emulated_tests emulated/zen4.cpp $<TARGET_OBJECTS:engine_tests>)
+  target_compile_options(emulated_tests PRIVATE -O1)
+  target_link_libraries(emulated_tests PRIVATE test_support outspan_engine torch)
+  foreach(name products kernels fast_paths families reference trainer doctor)
+    add_test(NAME engine.${name}_emulated COMMAND emulated_tests ${name})
+    set_tests_properties(engine.${name}_emulated PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
+  endforeach()
+
   outspan_tests(app outspan_report)
   target_precompile_headers(app_tests REUSE_FROM test_support)
   add_dependencies(app_tests outspan)

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "core/engine/kernels/instructions.h"
+
 namespace at {
 class Tensor;
 }
@@ -27,13 +29,6 @@ void run_shrinking_ranges(std::int64_t count, const std::function<void(std::int6
 
 // The threads that tasks begun here would get.
 std::int64_t threads_at_hand();
-
-// The instructions that Outspan's kernels may use: the processor's, or fewer if ATEN_CPU_CAPABILITY caps LibTorch's.
-struct Instructions {
-  bool avx2, avx_vnni, avx512, avx512_vnni, avx512_bf16, amx;
-  bool separate_adders;  // it multiplies two vectors and adds two more at once, whole numbers too
-};
-const Instructions& instructions();
 
 template <auto Kernel, class... Arguments>
 [[gnu::target("avx512bw,avx512dq,avx512vl,fma")]] auto with_avx512(const Arguments&... arguments) {

@@ -72,17 +72,19 @@ class FamiliesTest : public QObject {
 
   void int8IsNotSpoiledByAnInputThatIsAlwaysLarge() {
     Model model = load_model(tiny("roberta"));
+    Weights& weights = model.weights;
+    // One unit is made constant, so that it loses nothing on processors that pass it on in bf16.
+    weights.at("layer.0.up.weight")[0].zero_();
+    weights.at("layer.0.up.bias")[0].zero_();
     const Batch batch = tiny_batch(model);
     const at::Tensor exact = logits_of(model, model.weights, batch);
-    const auto error_of = [&](const Weights& weights) {
-      return ((logits_of(model, weights, batch) - exact).norm() / exact.norm()).item<double>();
+    const auto error_of = [&](const Weights& tried) {
+      return ((logits_of(model, tried, batch) - exact).norm() / exact.norm()).item<double>();
     };
-    // The first layer's biases take the offset away again, so the model computes what it did.
-    constexpr double offset = 300;
-    Weights& weights = model.weights;
-    weights.at("embedding_norm.bias")[0].add_(offset);
-    weights.at("layer.0.qkv.bias").sub_(weights.at("layer.0.qkv.weight").select(1, 0), offset);
-    weights.at("layer.0.attention_out.bias")[0].sub_(offset);
+    // The next bias takes the offset away again, so the model computes what it did.
+    constexpr double offset = 256;
+    weights.at("layer.0.up.bias")[0].add_(offset);
+    weights.at("layer.0.down.bias").sub_(weights.at("layer.0.down.weight").select(1, 0), offset);
     VERIFY_BELOW(error_of(weights), 1e-3);
     VERIFY_BELOW(error_of(quantized(weights, input_centres(model.config, weights))), 0.03);
     QVERIFY(error_of(quantized(weights)) > 0.06);

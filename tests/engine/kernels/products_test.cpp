@@ -1,4 +1,4 @@
-// Outspan's matrix products against LibTorch's in fp64. CTest runs this again with fewer instructions allowed.
+// Outspan's matrix products against LibTorch's in fp64. CTest runs this again with other instructions.
 
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/autograd.h>
@@ -42,24 +42,6 @@ at::Tensor turned(const at::Tensor& matrix) {
   return matrix.t().contiguous().t();
 }
 
-// What a paired arithmetic computes in fp32 with AVX-512's shape, so that any processor checks its packing.
-void multiply_in_pairs(const Tile& tile) {
-  const std::int64_t strip = avx512_pairs.strip_columns;
-  for (std::int64_t row = 0; row < tile.rows; ++row) {
-    for (std::int64_t column = 0; column < tile.columns; ++column) {
-      const Word* const own = tile.b + column / strip * tile.b_strip_step + column % strip;
-      const auto a = [&](std::int64_t i) {
-        return std::bit_cast<float>(tile.a[row * tile.a_row_step + i * tile.a_word_step]);
-      };
-      const auto b = [&](std::int64_t i) { return std::bit_cast<float>(own[i * tile.b_step]); };
-      float sum = -a(tile.words + surplus_note) - b(tile.words + surplus_note);
-      for (std::int64_t i = 0; i < tile.words; i += 3)
-        sum += (a(i) + b(i + 1)) * (a(i + 1) + b(i)) + a(i + 2) * b(i + 2);
-      tile.c[row * tile.c_step + column] += sum * a(tile.words + step_note) * b(tile.words + step_note);
-    }
-  }
-}
-
 }  // namespace
 
 class ProductsTest : public QObject {
@@ -94,9 +76,7 @@ class ProductsTest : public QObject {
     const at::Tensor a = at::randn({5, 301}) + 1;
     const at::Tensor b = at::randn({panel_columns, 301});
     const std::map<Element, double> limits{{Element::fp32, 5e-6}, {Element::bf16, 1e-2}, {Element::int16, 1e-3}};
-    std::vector<Arithmetic> all(arithmetics().begin(), arithmetics().end());
-    all.push_back({"pairs, one by one", Element::fp32, multiply_in_pairs, false, /*paired=*/true, avx512_pairs});
-    for (const Arithmetic& arithmetic : all) {
+    for (const Arithmetic& arithmetic : arithmetics()) {
       if (arithmetic.element == Element::int8) continue;
       for (const bool along : {true, false}) {
         const Passes passes(a.size(1), arithmetic, whole_scheme);

@@ -66,9 +66,19 @@ struct Arithmetic {
 std::span<const Arithmetic> arithmetics();
 
 // The fastest for this element that takes its numbers as they are. Null if there is none; there always is one for fp32.
-const Arithmetic* plain_arithmetic(Element element);
+inline const Arithmetic* plain_arithmetic(Element element) {
+  for (const Arithmetic& arithmetic : arithmetics()) {
+    if (arithmetic.element == element && !arithmetic.is_scaled()) return &arithmetic;
+  }
+  return nullptr;
+}
 
 // The same for a large product, which repays scaling. That of bf16 may be in int16.
-const Arithmetic* fastest_arithmetic(Element element);
+inline const Arithmetic* fastest_arithmetic(Element element) {
+  for (const Arithmetic& arithmetic : arithmetics()) {
+    if (elements_in_word(arithmetic.element) == elements_in_word(element)) return &arithmetic;
+  }
+  return nullptr;
+}
 
 }  // namespace outspan
