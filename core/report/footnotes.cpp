@@ -8,6 +8,7 @@ namespace outspan {
 
 Names score_footnotes(std::span<const ScoreLine> lines) {
   bool seeds = false;
+  bool compared_seeds = false;
   bool reported = false;
   bool warned = false;
   bool confounded = false;
@@ -21,7 +22,10 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
     reported = reported || row.selection == Selection::reported;
     if (row.scale < 1) scales.insert(strf("{:g}", row.scale));
     unlike.insert(row.unlike_published.begin(), row.unlike_published.end());
-    if (line.compared()) references.insert(line.reference->name);
+    if (line.compared()) {
+      references.insert(line.reference->name);
+      compared_seeds = compared_seeds || row.answers.size() > 1 || line.reference->answers.size() > 1;
+    }
     for (const QuestionSet& set : row.split.sets) {
       if (!set.language.empty()) by_language[set.language].insert(set.dataset);
     }
@@ -38,8 +42,9 @@ Names score_footnotes(std::span<const ScoreLine> lines) {
   }
   if (seeds) notes.emplace_back("Mean ± SD over seeds.");
   if (!references.empty()) {
-    notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over passages.",
-                         references.size() <= 2 ? list(references, "or") : "the first model of each run"));
+    notes.push_back(strf("Differences are pooled, from {}, with a 95% paired bootstrap interval over {}.",
+                         references.size() <= 2 ? list(references, "or") : "the first model of each run",
+                         compared_seeds ? "seeds and passages" : "passages"));
   }
   if (reported) notes.emplace_back("† Selected on the reported split, so its scores are optimistic.");
   if (!scales.empty())

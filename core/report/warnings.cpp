@@ -5,6 +5,7 @@
 
 #include "core/experiment/steps/step_folder.h"
 #include "core/report/leaks.h"
+#include "core/report/selection_scores.h"
 
 namespace outspan {
 namespace {
@@ -123,7 +124,22 @@ void accepted_labels(ModelScores& row, const Scrutiny& scrutiny) {
   }
 }
 
-constexpr std::array checks{new_heads, leaks, unscorable_scripts, accepted_labels};
+// The row still has a tuned model's name and training time.
+void tuning_turned_down(ModelScores& row, const Scrutiny& scrutiny) {
+  for (const Result* result : scrutiny.results) {
+    for (const auto& [trial, choice] : selection_scores(scrutiny.evidence.workspace, *result)) {
+      if (!choice.folds || !choice.log.empty()) continue;
+      row.warn({strf("Cross-validation kept {} as it was{}{}, with seed {}: tuning changed F1 by {:+.1f}, with a "
+                     "standard error of {:.1f}.",
+                     trial->model, trial->stage > 0 ? strf(" before stage {}", trial->stage + 1) : "",
+                     trial->tuned_on.empty() ? "" : " for " + trial->tuned_on, trial->settings.seed, choice.folds->gain,
+                     choice.folds->error),
+                trial->tuned_on});
+    }
+  }
+}
+
+constexpr std::array checks{new_heads, leaks, unscorable_scripts, accepted_labels, tuning_turned_down};
 
 }  // namespace
 

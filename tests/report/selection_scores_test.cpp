@@ -1,5 +1,6 @@
 #include "core/report/selection_scores.h"
 
+#include "core/report/score_table.h"
 #include "tests/report/planned_runs.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_study.h"
@@ -28,6 +29,31 @@ class SelectionScoresTest : public QObject {
     QCOMPARE(table.rows[0].at(5), "61.50");
     // Without its members' rows, it stands for them.
     QCOMPARE(selection_table(runs.workspace, {report.rows.back()}).rows.at(0).at(0), "both");
+  }
+
+  void seedWhoseTuningWasTurnedDownIsWarnedAbout() {
+    Json study = tiny_study(4);
+    study["models"][1]["stages"][0].update({{"select", "cross-validation"}, {"seed", {1, 2}}});
+    const PlannedRuns runs;
+    const Plan plan = PlannedRuns::plan_of(study);
+    runs.add(study, plan);
+    for (const Trial& trial : plan.trials) {
+      const bool gained = trial.settings.seed == 1;
+      if (trial.fold) continue;
+      save_choice(runs.workspace.steps(), trial.selector,
+                  {.log = gained ? trial.log : "", .folds = FoldScores{.gain = gained ? 3 : 1.26, .error = 1.4}});
+    }
+
+    const Report report = runs.report();
+    QCOMPARE(report.rows.at(0).warnings_on(), Names());
+    const Names warnings = report.rows.at(1).warnings_on();
+    QCOMPARE(warnings.size(), 2);  // the first is that the study scores its own training data
+    QCOMPARE(
+        warnings[1],
+        "Cross-validation kept tuned as it was, with seed 2: tuning changed F1 by +1.3, with a standard error of 1.4.");
+    std::vector<ScoreLine> lines{{&report.rows[0]}, {&report.rows[1]}};
+    refer_to_first(lines);
+    VERIFY_CONTAINS(join(score_footnotes(lines)), "interval over seeds and passages");
   }
 };
 

@@ -186,6 +186,7 @@ void QueueView::follow_step(const Run& run) {
   });
   const std::pair now(run.id, static_cast<int>(step - run.steps.begin()));
   if (step == run.steps.end() || std::exchange(followed_step_, now) == now) return;
+  step_table_->doItemsLayout();  // new rows cannot be scrolled to before that
   step_table_->scrollTo(steps_->index(now.second, 0), QAbstractItemView::PositionAtCenter);
 }
 

@@ -170,6 +170,23 @@ class WindowTest : public QObject {
     WAIT_UNTIL(window.state() == "Done");
   }
 
+  void queueOpensOnTheStepThatRuns() {
+    const WorkFolder folder;
+    Json study = tiny_study(endless, resource("sample/oodomain_train"));
+    study["models"][1]["stages"][0]["select"] = "cross-validation";
+    Sitting window(folder.path());
+    window.session().launch({study, "/"});
+    WAIT_UNTIL(window.updates() > 0);
+
+    Sitting later(folder.path());
+    const QTableView& steps = *later.show_view(View::queue).findChild<QTableView*>("steps");
+    WAIT_UNTIL(steps.model()->rowCount() > 0);
+    const QModelIndex running =
+        steps.model()->match(steps.model()->index(0, JobModel::state), Qt::DisplayRole, "Running").value(0);
+    QTRY_VERIFY(steps.viewport()->rect().intersects(steps.visualRect(running)));
+    QVERIFY(steps.verticalScrollBar()->value() > 0);
+  }
+
   void longLogGrowsWithoutMovingItsReader() {
     const TempDir folder;
     write_made_up_study(folder.path(), 1);
