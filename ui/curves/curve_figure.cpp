@@ -89,6 +89,7 @@ void CurveFigure::begin_panel(const QString& title, const QString& y_label) {
 
 FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name, Stroke stroke,
                                   std::vector<Trace> traces) {
+  if (!figure.log_x) align_seeds(traces);
   FigureLine line = mean_line(traces);
   if (line.points.empty()) return nullptr;
   line.name = name;
@@ -160,7 +161,9 @@ PointActions CurveFigure::actions_at(PointPlace place) const {
     if (figure.log_x) label += ", lr " + number_text(x).toStdString();
     if (!figure.log_x && one_trial && !trial.label.empty()) label += ", " + TrialSetting::of(trial).name.toStdString();
     if (traces.size() > 1) label += strf(", seed {}", trial.settings.seed);
-    label += strf(", update {}", figure.log_x ? sample->scores.front()->score.update : std::llround(x));
+    // Not x, which may be a rate, or another seed's update.
+    const auto update_of = [](const LoggedScore* logged) { return logged->score.update; };
+    label += strf(", update {}", update_of(std::ranges::max(sample->scores, {}, update_of)));
 
     CompareRequest& request = actions.answers.emplace_back(stage->run, split.name);
     for (const LoggedScore* logged : sample->scores) {

@@ -101,6 +101,24 @@ FigureLine level_line(const StageCurves& stage, Extent x, double score) {
           .role = LineRole::level};
 }
 
+void align_seeds(std::vector<Trace>& traces) {
+  constexpr double close = 0.8;
+  for (std::size_t rank = 0;; ++rank) {
+    auto reaching = traces | std::views::filter([rank](const Trace& trace) { return rank < trace.samples.size(); });
+    if (reaching.empty()) return;
+    double latest = 0;
+    for (const Trace& trace : reaching) latest = std::max(latest, trace.samples[rank].x);
+    for (Trace& trace : reaching) {
+      double& x = trace.samples[rank].x;
+      if (x < close * latest || (rank + 1 < trace.samples.size() && trace.samples[rank + 1].x <= latest)) continue;
+      for (Trace::Selected& selected : trace.selected) {
+        if (selected.x == x) selected.x = latest;
+      }
+      x = latest;
+    }
+  }
+}
+
 FigureLine mean_line(const std::vector<Trace>& traces) {
   FigureLine line;
   std::vector<std::size_t> passed(traces.size());  // how many of each trace's samples lie at or before x

@@ -47,6 +47,10 @@ Trace pooled(const std::vector<Trace>& parts, const ScoreField& field);
 // The starting model's score, as a line to beat.
 FigureLine level_line(const StageCurves& stage, Extent x, double score);
 
+// Seeds that keep other windows make a few updates more or fewer, and are evaluated a little apart. This moves their
+// first evaluations to the latest of them, and so on, as far as those are close.
+void align_seeds(std::vector<Trace>& traces);
+
 // At each x, the mean and the sample standard deviation of the traces that reach it.
 FigureLine mean_line(const std::vector<Trace>& traces);
 

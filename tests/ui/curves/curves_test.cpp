@@ -6,6 +6,7 @@
 #include "ui/charts/chart_view.h"
 #include "ui/charts/print/plot_dialog.h"
 #include "ui/curves/curves_view.h"
+#include "ui/curves/trace.h"
 
 using namespace outspan;
 using namespace outspan::test;
@@ -225,6 +226,22 @@ class CurvesTest : public QObject {
     QCOMPARE(table.rows.at(0).cells.back(), "step 0");
     QCOMPARE(table.rows.at(2).cells,
              Names({"a · val", model, "Step", "20", "EM", "30.5", "0.7071067812", "2", "selected"}));
+  }
+
+  void seedsOfNearlyEqualLengthShareTheirPoints() {
+    std::vector<Trace> seeds{{.samples = {{0, 50}, {27, 52}, {136, 60}}, .selected = {{136}}},
+                             {.samples = {{0, 50}, {28, 56}, {140, 70}}}};
+    align_seeds(seeds);
+    const FigureLine line = mean_line(seeds);
+    QCOMPARE(line.points.size(), 3);
+    QVERIFY(line.points[1].x == 28 && line.points[1].y == 54);
+    QVERIFY(line.points[2].x == 140 && line.points[2].y == 65 && line.points[2].count == 2);
+    QCOMPARE(line.marks.back().point, 2);
+
+    // As with two batch sizes.
+    seeds = {{.samples = {{0, 50}, {70, 60}}}, {.samples = {{0, 50}, {140, 70}}}};
+    align_seeds(seeds);
+    QCOMPARE(seeds[0].samples[1].x, 70);
   }
 
   void thinningKeepsTheEndsAndEverySpike() {
