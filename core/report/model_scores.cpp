@@ -100,10 +100,9 @@ std::string difference_warning(const ModelScores& reference, const ModelScores& 
   }
   if (!reference.training_data || !model.training_data || reference.training_data == model.training_data) return "";
   const std::string cause = strf("{} and {} were trained on different data", reference.name, model.name);
-  for (const ModelScores* side : {&reference, &model}) {
-    if (side->training_data->empty()) return confounded(strf("{} ({} had no fine-tuning)", cause, side->name));
-  }
-  return confounded(cause);
+  if (!reference.training_data->empty() && !model.training_data->empty()) return confounded(cause);
+  const ModelScores& tuned = model.training_data->empty() ? reference : model;
+  return confounded(strf("{} (only {} was fine-tuned)", cause, tuned.name));
 }
 
 Names comparison_warnings(const std::vector<const ModelScores*>& models) {

@@ -98,7 +98,7 @@ class WarningsTest : public QObject {
     for (const ModelScores& row : rows) {
       QCOMPARE(difference_warning(rows.front(), row).empty(), row.name != "baseline");
     }
-    VERIFY_CONTAINS(difference_warning(rows[0], rows[1]), "trained on different data (baseline had no fine-tuning)");
+    VERIFY_CONTAINS(difference_warning(rows[0], rows[1]), "trained on different data (only control was fine-tuned)");
   }
 
   void otherTrainingFilesConfoundADifference() {
