@@ -121,7 +121,7 @@ Names comparison_warnings(const std::vector<const ModelScores*>& models) {
     std::string groups;
     for (const auto& [data, names] : by_data) {
       groups += strf("{}{}{}", groups.empty() ? "" : "; against ", join({names.begin(), names.end()}, "and"),
-                     data.empty() ? " (no fine-tuning)" : "");
+                     data.empty() ? " (untuned)" : "");
     }
     warnings.push_back(strf("Trained on different data, so these differences do not measure a method: {}.", groups));
   }

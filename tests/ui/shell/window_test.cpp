@@ -274,7 +274,7 @@ class WindowTest : public QObject {
     WAIT_UNTIL(window.says("What differs between baseline and tuned") && !window.says(qs(tiny_model())));
     for (const View view : {View::compare, View::analyse}) {
       window.show_view(view);
-      WAIT_UNTIL(window.says("baseline (no fine-tuning); against tuned."));
+      WAIT_UNTIL(window.says("baseline (untuned); against tuned."));
     }
   }
 
