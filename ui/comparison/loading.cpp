@@ -44,10 +44,9 @@ const Split* best_split(const Catalogue& catalogue, const std::string& name, con
     const auto answered = std::ranges::count_if(split.sets, [&](const QuestionSet& set) {
       return std::ranges::any_of(models, [&](const StoredModel& model) { return model.answers.contains(set.id); });
     });
-    const bool has_models =
-        std::ranges::any_of(catalogue.models, [&](const StoredModel& model) { return model.answered(split); });
-    return std::tuple(answered > 0, split.name == name, !name.empty() && split.name.starts_with(name), has_models,
-                      std::ranges::any_of(split.sets, &QuestionSet::labelled), answered, split.sets.size());
+    return std::tuple(answered > 0, split.name == name, !name.empty() && split.name.starts_with(name),
+                      catalogue.has_answers(split), std::ranges::any_of(split.sets, &QuestionSet::labelled), answered,
+                      split.sets.size());
   };
   return catalogue.splits.empty() ? nullptr : &*std::ranges::max_element(catalogue.splits, {}, merit);
 }

@@ -124,8 +124,7 @@ void ComparedPicker::choose_models() {
 void ComparedPicker::show_choice() {
   splits_->clear();
   for (const Split& split : compared_.catalogue().splits) {
-    const auto answered = [&](const StoredModel& model) { return model.answered(split); };
-    if (split != compared_.split() && std::ranges::none_of(compared_.catalogue().models, answered)) continue;
+    if (split != compared_.split() && !compared_.catalogue().has_answers(split)) continue;
     Names datasets;
     for (const QuestionSet& set : split.sets) datasets.push_back(set.dataset);
     splits_->addItem(qs(split.name));

@@ -76,6 +76,9 @@ struct Catalogue {
   // By PlannedResult::label(), or with run 0 by an import's id.
   const StoredModel* find_result(RunId run, const std::string& label) const;
   const Split* find_split(const std::string& name) const;
+
+  // Whether any of its models has answered the split.
+  bool has_answers(const Split& split) const;
 };
 
 Catalogue list_answers(const Workspace& workspace, const Snapshot& snapshot);

@@ -58,9 +58,7 @@ class Cataloguer {
 
   Catalogue finish(const Names& problems) {
     catalogue_.problems.insert(catalogue_.problems.end(), problems.begin(), problems.end());
-    std::ranges::stable_partition(catalogue_.splits, [&](const Split& split) {
-      return std::ranges::any_of(catalogue_.models, [&](const StoredModel& model) { return model.answered(split); });
-    });
+    std::ranges::stable_partition(catalogue_.splits, [&](const Split& split) { return catalogue_.has_answers(split); });
     return std::move(catalogue_);
   }
 
@@ -143,6 +141,10 @@ const StoredModel* Catalogue::find_result(RunId run, const std::string& label) c
 const Split* Catalogue::find_split(const std::string& name) const {
   const auto found = std::ranges::find(splits, name, &Split::name);
   return found == splits.end() ? nullptr : &*found;
+}
+
+bool Catalogue::has_answers(const Split& split) const {
+  return std::ranges::any_of(models, [&](const StoredModel& model) { return model.answered(split); });
 }
 
 Catalogue list_answers(const Workspace& workspace, const Snapshot& snapshot) {

@@ -269,7 +269,7 @@ class WindowTest : public QObject {
     WAIT_UNTIL(window.says(qs(tiny_model())));
     window.table(View::results).selectRow(1);
     WAIT_UNTIL(window.says("lr 0.001, update 4") && window.says("val/questions"));
-    QVERIFY(window.says("Scored on its own training data") && window.says("was fine-tuned)"));
+    QVERIFY(window.says("Scored on its own training data") && window.says("(only tuned was fine-tuned)"));
     window.table(View::results).selectAll();
     WAIT_UNTIL(window.says("What differs between baseline and tuned") && !window.says(qs(tiny_model())));
     for (const View view : {View::compare, View::analyse}) {
