@@ -52,6 +52,10 @@ CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& op
   }
   std::erase_if(figure.panels, [](const FigurePanel& panel) { return panel.lines.empty(); });
   if (!figure.log_x) extend_levels();
+  const bool has_folds = std::ranges::any_of(stages_, [](const StageCurves& stage) { return !stage.folds.empty(); });
+  if (remark.isEmpty() && has_folds && split.held_out() && options.layout != CurveLayout::losses) {
+    remark = "A cross-validated model's score pools the folds that have ended, each on the questions that it held out.";
+  }
 }
 
 void CurveFigure::choose_split() {
@@ -89,7 +93,7 @@ void CurveFigure::begin_panel(const QString& title, const QString& y_label) {
 
 FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name, Stroke stroke,
                                   std::vector<Trace> traces) {
-  if (!figure.log_x) align_seeds(traces);
+  if (!figure.log_x) align_evaluations(traces);
   FigureLine line = mean_line(traces);
   if (line.points.empty()) return nullptr;
   line.name = name;
@@ -105,9 +109,10 @@ FigureLine* CurveFigure::add_line(const StageCurves& stage, const QString& name,
   return &figure.panels.back().lines.emplace_back(std::move(line));
 }
 
-void CurveFigure::add_followed(const StageCurves& stage, const std::string& dataset, const TracesOf& traces_of) {
+void CurveFigure::add_followed(const StageCurves& stage, const std::string& dataset, Folds folds,
+                               const TracesOf& traces_of) {
   constexpr std::size_t most_stages_with_rivals = 3;
-  const FollowedTrials followed = followed_trials(stage, dataset);
+  const FollowedTrials followed = followed_trials(stage, dataset, folds);
   std::optional<double> start;
   if (FigureLine* front = add_line(stage, stage.name, stage.stroke, traces_of(followed.front))) {
     front->label = followed.label;
@@ -127,10 +132,12 @@ void CurveFigure::add_followed(const StageCurves& stage, const std::string& data
 // To where the running trials will end, so that the axis stands still while they grow.
 void CurveFigure::extend_levels() {
   double end = 0;
+  const auto reach = [&](const TrialCurves& trial) {
+    if (trial.running && !trial.updates.empty()) end = std::max(end, static_cast<double>(trial.updates.back().total));
+  };
   for (const StageCurves& stage : stages_) {
-    for (const TrialCurves& trial : stage.trials) {
-      if (trial.running && !trial.updates.empty()) end = std::max(end, static_cast<double>(trial.updates.back().total));
-    }
+    for (const TrialCurves& trial : stage.trials) reach(trial);
+    for (const TrialCurves& fold : stage.folds) reach(fold);
   }
   for (const FigurePanel& panel : figure.panels) {
     for (const FigureLine& line : panel.lines) end = std::max(end, line.points.back().x);

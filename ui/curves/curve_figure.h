@@ -53,7 +53,7 @@ class CurveFigure {
   std::set<std::string> all_datasets(const ScoreField& field) const;
   void begin_panel(const QString& title, const QString& y_label);
   FigureLine* add_line(const StageCurves& stage, const QString& name, Stroke stroke, std::vector<Trace> traces);
-  void add_followed(const StageCurves& stage, const std::string& dataset, const TracesOf& traces_of);
+  void add_followed(const StageCurves& stage, const std::string& dataset, Folds folds, const TracesOf& traces_of);
   void end_row();
   void extend_levels();
 

@@ -51,7 +51,7 @@ void CurveFigure::add_dataset_row(const QString& y_label, const ScoreField& fiel
   for (const std::string& dataset : all_datasets(field)) {
     begin_panel(qs(dataset) + " · " + split.title(), y_label);
     const auto traces_of = [&](const Seeds& seeds) { return score_traces(seeds, split, dataset, field); };
-    for (const StageCurves& stage : stages_) add_followed(stage, dataset, traces_of);
+    for (const StageCurves& stage : stages_) add_followed(stage, dataset, Folds::pooled, traces_of);
   }
   end_row();
 }
@@ -75,7 +75,7 @@ void CurveFigure::add_update_row(const QString& y_label, const UpdateField& valu
   for (const auto& [dataset, stages] : by_data) {
     begin_panel(dataset.empty() ? "Training" : "Training on " + qs(dataset), y_label + (smooth ? ", smoothed" : ""));
     for (const StageCurves* stage : stages) {
-      add_followed(*stage, dataset, traces_of);
+      add_followed(*stage, dataset, Folds::apart, traces_of);
     }
   }
   // The overview keeps its two losses side by side, to leave room for the scores.
@@ -112,7 +112,9 @@ void CurveFigure::add_rates() {
   const Metric& metric = options_.exact_match ? em : f1;
   // Models that sweep come first, since they are what this layout is for.
   std::ranges::stable_partition(stages_, [](const StageCurves& stage) {
-    return std::ranges::any_of(stage.trials, [](const TrialCurves& trial) { return !trial.trial->label.empty(); });
+    return std::ranges::any_of(stage.trials, [&](const TrialCurves& trial) {
+      return trial.trial->label != stage.trials.front().trial->label;
+    });
   });
   std::set<TrialSetting> settings;
   for (const StageCurves& stage : stages_with_rows()) {
@@ -121,7 +123,7 @@ void CurveFigure::add_rates() {
   for (const StageCurves& stage : stages_with_rows()) {
     for (const std::string& dataset : datasets_of(stage, split, metric.field)) {
       begin_panel(stage.name + " · " + qs(dataset), QString(metric.name) + " on " + split.title());
-      for (const auto& [setting, seeds] : trials_by_setting(stage, dataset)) {
+      for (const auto& [setting, seeds] : trials_by_setting(stage, dataset, Folds::pooled)) {
         add_line(stage, setting.name, stroke_among(settings, setting),
                  score_traces(seeds, split, dataset, metric.field));
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "core/store/runs/curves.h"
 #include "core/store/runs/progress.h"
@@ -9,11 +10,11 @@
 namespace outspan {
 namespace {
 
-void add_scores(const Workspace& workspace, const Plan& plan, const std::string& log,
-                std::vector<LoggedScore>& scores) {
+void add_scores(const Workspace& workspace, const Plan& plan, const std::string& log, TrialCurves& curves) {
   for (Evaluated& score : evaluations_of(workspace, log)) {
     const auto data = std::ranges::find(plan.data, score.data, &PlannedData::id);
-    if (data != plan.data.end()) scores.push_back({std::move(score), log, CurveSplit::of(*data), data->dataset});
+    if (data == plan.data.end()) continue;
+    curves.scores.push_back({std::move(score), log, CurveSplit::of(*data), data->dataset, curves.trial->fold});
   }
 }
 
@@ -34,19 +35,44 @@ void find_running(const Workspace& workspace, StageCurves& stage) {
   }
 }
 
+// A fold that has not ended would hold the pooled score back, so it counts only until another has ended.
+void add_fold_scores(TrialCurves& fit, const std::vector<TrialCurves>& all_folds) {
+  auto folds = all_folds | std::views::filter([&](const TrialCurves& fold) { return fold.is_fold_of(fit); });
+  const auto progress = [](const TrialCurves& fold) { return !fold.has_begun() ? 0 : fold.running ? 1 : 2; };
+  int furthest = 0;
+  for (const TrialCurves& fold : folds) furthest = std::max(furthest, progress(fold));
+  for (const TrialCurves& fold : folds) {
+    fit.validating = fit.validating || fold.running;
+    if (progress(fold) == furthest) fit.scores.insert(fit.scores.end(), fold.scores.begin(), fold.scores.end());
+  }
+}
+
 }  // namespace
+
+bool TrialCurves::has_begun() const {
+  return !updates.empty() || std::ranges::any_of(scores, [](const LoggedScore& one) { return one.score.update > 0; });
+}
+
+bool TrialCurves::is_fold_of(const TrialCurves& fit) const {
+  return trial->fold && trial->selector == fit.trial->selector && trial->settings == fit.trial->settings;
+}
 
 void load_trials(const Workspace& workspace, StageCurves& stage, bool with_updates) {
   std::map<std::pair<std::string, std::string>, int> replicates;
   for (const Trial& trial : stage.plan->trials) {
     if (trial.model != stage.model || trial.stage != stage.stage) continue;
     TrialCurves& curves = stage.trials.emplace_back(&trial, replicates[{trial.tuned_on, trial.label}]++);
-    for (const StepId& start : trial.start) add_scores(workspace, *stage.plan, start, curves.scores);
-    add_scores(workspace, *stage.plan, trial.log, curves.scores);
+    for (const StepId& start : trial.start) add_scores(workspace, *stage.plan, start, curves);
+    add_scores(workspace, *stage.plan, trial.log, curves);
     if (with_updates) curves.updates = updates_of(workspace, trial.log);
     if (!trial.selector.empty()) curves.choice = read_choice(workspace.steps(), trial.selector);
   }
   find_running(workspace, stage);
+  const auto folds =
+      std::ranges::stable_partition(stage.trials, [](const TrialCurves& one) { return !one.trial->fold; });
+  std::ranges::move(folds, std::back_inserter(stage.folds));
+  stage.trials.erase(folds.begin(), folds.end());
+  for (TrialCurves& fit : stage.trials) add_fold_scores(fit, stage.folds);
 }
 
 }  // namespace outspan

@@ -28,15 +28,21 @@ struct LoggedScore {
   std::string log;  // at update 0 this is not the trial's own
   CurveSplit split;
   std::string dataset;
+  std::optional<int> fold;
 };
 
 struct TrialCurves {
   const Trial* trial = nullptr;
   int replicate = 0;  // trials that differ only in seed are numbered from 0
   std::vector<Updated> updates;
-  std::vector<LoggedScore> scores;  // in order of update, from update 0
+  // In order of update, from update 0. A fit on all the data holds out nothing, so it has its folds' scores, in turn.
+  std::vector<LoggedScore> scores;
   std::optional<Choice> choice;
   bool running = false;
+  bool validating = false;  // one of its folds is running
+
+  bool has_begun() const;
+  bool is_fold_of(const TrialCurves& fit) const;
 };
 
 // One stage of one model, which is what the user ticks.
@@ -47,11 +53,12 @@ struct StageCurves {
   int stage = 0;
   QString name;
   Stroke stroke;
-  std::set<StepId> running_steps;  // of any run
-  std::vector<TrialCurves> trials;
+  std::set<StepId> running_steps;   // of any run
+  std::vector<TrialCurves> trials;  // one for each setting and seed
+  std::vector<TrialCurves> folds;   // that cross-validate those
 };
 
-// Fills `stage.trials` from the workspace. Updates are many, so they are read only if wanted.
+// Fills the trials and folds from the workspace. Updates are many, so they are read only if wanted.
 void load_trials(const Workspace& workspace, StageCurves& stage, bool with_updates);
 
 }  // namespace outspan

@@ -21,7 +21,7 @@ std::tuple<bool, double, bool> standing(const TrialCurves& trial) {
     trace = pooled_trace(trial, trial.scores.front().split, &Evaluated::f1);
   }
   const Trace::Sample* peak = peak_of(trace);
-  return {trial.choice && trial.choice->log == trial.trial->log, peak ? peak->value : -1, !trial.updates.empty()};
+  return {trial.choice && trial.choice->log == trial.trial->log, peak ? peak->value : -1, trial.has_begun()};
 }
 
 }  // namespace

@@ -17,8 +17,11 @@ struct TrialSetting {
   bool operator<(const TrialSetting& other) const { return std::tie(rate, name) < std::tie(other.rate, other.name); }
 };
 
+// Folds' scores add up to one over all the questions, but each has losses of its own.
+enum class Folds { pooled, apart };
+
 // The trials that serve a dataset, by their setting.
-std::map<TrialSetting, Seeds> trials_by_setting(const StageCurves& stage, const std::string& dataset);
+std::map<TrialSetting, Seeds> trials_by_setting(const StageCurves& stage, const std::string& dataset, Folds folds);
 
 struct FollowedTrials {
   Seeds front;    // the trial that is running, or else the leading ones
@@ -27,6 +30,6 @@ struct FollowedTrials {
   std::map<TrialSetting, Seeds> rivals;
 };
 
-FollowedTrials followed_trials(const StageCurves& stage, const std::string& dataset);
+FollowedTrials followed_trials(const StageCurves& stage, const std::string& dataset, Folds folds);
 
 }  // namespace outspan

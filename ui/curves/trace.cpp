@@ -19,14 +19,17 @@ std::vector<double> all_xs(const std::vector<Trace>& traces) {
   return xs;
 }
 
-std::vector<Trace::Selected> selected_in(const TrialCurves& curves) {
+// `last` is where a trace of folds ends. Their last weights are what was judged.
+std::vector<Trace::Selected> selected_in(const TrialCurves& curves, std::optional<double> last) {
   const Trial& trial = *curves.trial;
   if (!curves.choice) return {};
   const QString subject = trial.tuned_on.empty() ? "Selected" : "Selected for " + qs(trial.tuned_on);
-  if (curves.choice->log.empty()) return {{0, subject + ": no training did better"}};
+  if (curves.choice->log.empty()) {
+    return {{0, subject + (curves.choice->folds ? ": no training did clearly better" : ": no training did better")}};
+  }
   if (curves.choice->log != trial.log) return {};
   const QString settings = trial.label.empty() ? "" : TrialSetting::of(trial).name + ", ";
-  return {{static_cast<double>(curves.choice->update),
+  return {{last.value_or(static_cast<double>(curves.choice->update)),
            subject + ": " + settings + "seed " + QString::number(trial.settings.seed)}};
 }
 
@@ -39,14 +42,20 @@ const Trace::Sample* Trace::at(double x) const {
 
 Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset,
                   const ScoreField& field) {
-  Trace trace{.trial = &trial, .selected = selected_in(trial)};
+  std::vector<Trace> folds;  // or the trial alone
   for (const LoggedScore& logged : trial.scores) {
     const std::optional<double> value = field(logged.score);
     if (logged.split != split || logged.dataset != dataset || !value || !std::isfinite(*value)) continue;
     const auto x = static_cast<double>(logged.score.update);
-    if (!trace.samples.empty() && trace.samples.back().x >= x) continue;
-    trace.samples.push_back({x, *value, {&logged}});
+    if (folds.empty() || folds.back().samples.back().scores.front()->fold != logged.fold) folds.emplace_back(&trial);
+    std::vector<Trace::Sample>& samples = folds.back().samples;
+    if (samples.empty() || samples.back().x < x) samples.push_back({x, *value, {&logged}});
   }
+  if (folds.empty()) return {.trial = &trial};
+  const bool of_folds = folds.front().samples.front().scores.front()->fold.has_value();
+  align_evaluations(folds);
+  Trace trace = folds.size() == 1 ? std::move(folds.front()) : pooled(folds, field);
+  trace.selected = selected_in(trial, of_folds ? std::optional(trace.samples.back().x) : std::nullopt);
   return trace;
 }
 
@@ -101,7 +110,7 @@ FigureLine level_line(const StageCurves& stage, Extent x, double score) {
           .role = LineRole::level};
 }
 
-void align_seeds(std::vector<Trace>& traces) {
+void align_evaluations(std::vector<Trace>& traces) {
   constexpr double close = 0.8;
   for (std::size_t rank = 0;; ++rank) {
     auto reaching = traces | std::views::filter([rank](const Trace& trace) { return rank < trace.samples.size(); });

@@ -5,7 +5,7 @@
 
 #include "ui/curves/stage_curves.h"
 
-// The arithmetic between logs and lines: pooling datasets and averaging seeds.
+// The arithmetic between logs and lines: pooling datasets and folds, and averaging seeds.
 
 namespace outspan {
 
@@ -32,6 +32,7 @@ struct Trace {
 using ScoreField = std::function<std::optional<double>(const Evaluated&)>;
 using UpdateField = std::function<std::optional<double>(const Updated&)>;
 
+// A cross-validated trial's held-out score pools its folds.
 Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::string& dataset,
                   const ScoreField& field);
 
@@ -47,9 +48,9 @@ Trace pooled(const std::vector<Trace>& parts, const ScoreField& field);
 // The starting model's score, as a line to beat.
 FigureLine level_line(const StageCurves& stage, Extent x, double score);
 
-// Seeds that keep other windows make a few updates more or fewer, and are evaluated a little apart. This moves their
-// first evaluations to the latest of them, and so on, as far as those are close.
-void align_seeds(std::vector<Trace>& traces);
+// Seeds and folds have other windows, so they make a few updates more or fewer, and are evaluated a little apart. This
+// moves their first evaluations to the latest of them, and so on, as far as those are close.
+void align_evaluations(std::vector<Trace>& traces);
 
 // At each x, the mean and the sample standard deviation of the traces that reach it.
 FigureLine mean_line(const std::vector<Trace>& traces);

@@ -54,8 +54,37 @@ void write_sweep(const Path& workspace) {
   save_plan(plan, workspace / "runs/1/plan.json");
 }
 
+// Two folds, of 10 and 30 questions and 9 and 10 updates, start at F1 40 and 60. At the low rate both gain 8. At the
+// high one the first gains 50 and the second loses 20, so that it has the best fold but the worse score.
+void write_folds(const Path& workspace) {
+  const Path steps = workspace / "steps";
+  Plan plan{"folds"};
+  const auto add_trial = [&](const std::string& log, double rate, std::optional<int> fold, int updates) {
+    const std::string label = strf("lr {}, {}", rate, fold ? strf("fold {}", *fold + 1) : "all data");
+    const Names start = fold ? Names{strf("start-{}", *fold)} : Names{};
+    plan.steps.push_back({log, StepKind::train});
+    plan.trials.push_back({log, model, 0, "", label, {.lr = rate}, start, "search", fold});
+    for (int update = 1; update <= updates; ++update)
+      append_event(steps / log, Updated{update, updates, {{"qa_loss", 1.0 / update}}, rate});
+  };
+  for (const int fold : {0, 1}) {
+    const std::string data = fold == 0 ? "fold-a" : "fold-b";
+    plan.data.push_back({data, "few", "train", true});
+    plan.steps.push_back({strf("start-{}", fold), StepKind::predict});
+    log_score(steps / plan.steps.back().id, data, 0, 40 + 20 * fold);
+    add_trial(strf("low-{}", fold), 1e-5, fold, 9 + fold);
+    log_score(steps / plan.steps.back().id, data, 9 + fold, 48 + 20 * fold);
+    add_trial(strf("high-{}", fold), 1e-3, fold, 9 + fold);
+    log_score(steps / plan.steps.back().id, data, 9 + fold, 90 - 50 * fold);
+  }
+  add_trial("low", 1e-5, {}, 19);
+  add_trial("high", 1e-3, {}, 0);
+  save_choice(steps, "search", {.log = "low", .update = 19, .folds = FoldScores{}});
+  save_plan(plan, workspace / "runs/1/plan.json");
+}
+
 struct Curves : Shown<CurvesView> {
-  explicit Curves(CurveLayout layout) : Shown(write_sweep) {
+  explicit Curves(CurveLayout layout, void (*write)(const Path&) = write_sweep) : Shown(write) {
     find<QComboBox>("layout").setCurrentIndex(static_cast<int>(layout));
     settle();
   }
@@ -195,6 +224,33 @@ class CurvesTest : public QObject {
     QCOMPARE(live.figure.panels.at(3).lines.at(0).label, "lr 1e-5");
   }
 
+  void foldsArePooledByQuestionsIntoOneLineForEachSetting() {
+    const Curves overview(CurveLayout::overview, write_folds);
+    const std::vector<FigureLine>& lines = overview.panel(1).lines;
+    QCOMPARE(lines.size(), 3);
+    QCOMPARE(lines[0].label, "lr 1e-5");
+    QCOMPARE(values(lines[0], &FigurePoint::x), QList({0.0, 10.0}));
+    QCOMPARE(values(lines[0]), QList({55.0, 63.0}));
+    QVERIFY(marked(lines[0], FigureMark::Kind::selected) == std::set{10.0});
+    QCOMPARE(values(lines[1]), QList({55.0, 52.5}));
+    QCOMPARE(overview.panel(2).lines.at(0).points.size(), 19);
+    QCOMPARE(overview.panel(2).lines.size(), 5);  // each fold has its own losses
+
+    const Curves best(CurveLayout::best_rate, write_folds);
+    QCOMPARE(values(best.panel(0).lines.at(0)), QList({63.0, 52.5}));
+  }
+
+  void runningFoldLeadsTheLossesAndWaitsToJoinTheScore() {
+    const Curves curves(CurveLayout::overview, write_folds);
+    StageCurves stage{1, curves.session.snapshot()->runs.at(0).plan, model, 0, "tuned", {}, {"high-1"}};
+    load_trials(curves.session.workspace(), stage, /*with_updates=*/true);
+    const CurveFigure live({stage}, {});
+    const FigureLine& f1 = live.figure.panels.at(1).lines.at(0);
+    QCOMPARE(f1.label, "lr 1e-3, running");
+    QCOMPARE(values(f1), QList({40.0, 90.0}));
+    QCOMPARE(live.figure.panels.at(2).lines.at(0).label, "lr 1e-3, fold 2, running");
+  }
+
   void oneRateHasOneNameWhetherOrNotItWasSwept() {
     const TrialSetting swept = TrialSetting::of({.label = "lr 1e-04", .settings = {.lr = 1e-4}});
     QCOMPARE(swept.name, TrialSetting::of({.settings = {.lr = 1e-4}}).name);
@@ -231,7 +287,7 @@ class CurvesTest : public QObject {
   void seedsOfNearlyEqualLengthShareTheirPoints() {
     std::vector<Trace> seeds{{.samples = {{0, 50}, {27, 52}, {136, 60}}, .selected = {{136}}},
                              {.samples = {{0, 50}, {28, 56}, {140, 70}}}};
-    align_seeds(seeds);
+    align_evaluations(seeds);
     const FigureLine line = mean_line(seeds);
     QCOMPARE(line.points.size(), 3);
     QVERIFY(line.points[1].x == 28 && line.points[1].y == 54);
@@ -240,7 +296,7 @@ class CurvesTest : public QObject {
 
     // As with two batch sizes.
     seeds = {{.samples = {{0, 50}, {70, 60}}}, {.samples = {{0, 50}, {140, 70}}}};
-    align_seeds(seeds);
+    align_evaluations(seeds);
     QCOMPARE(seeds[0].samples[1].x, 70);
   }
 
