@@ -15,6 +15,7 @@
 #include "ui/compare/questions/question_list.h"
 #include "ui/compare/reader/answer_cards.h"
 #include "ui/compare/reader/question_editor.h"
+#include "ui/compare/reader/update_slider.h"
 #include "ui/comparison/compared.h"
 #include "ui/passage/passage_pane.h"
 
@@ -482,7 +483,7 @@ class CompareTest : public QObject {
     Json study = tiny_study(2);
     study["models"].erase(0);
     study["models"][0]["from"] = tiny_model();
-    study["models"][0]["stages"][0]["select"] = "cross-validation";
+    study["models"][0]["stages"][0].update({{"select", "cross-validation"}, {"watch", Json::array()}});
     const Path trained = *folder_ / "trained";
     const Names command{"run", folder_->write("few.json", study.dump()), "--workspace", trained};
     QCOMPARE(run_outspan(command).status, 0);
@@ -496,6 +497,7 @@ class CompareTest : public QObject {
     window.settle();
     QCOMPARE(window.compared.split().name, "val");
     QCOMPARE(window.shown(), Names{"tuned"});
+    QVERIFY(window.view.findChild<UpdateSlider*>()->isHidden());  // it was not evaluated as it trained
   }
 
   void trainedModelsCanBeWoundBackAndAskedAgain() {
@@ -519,6 +521,7 @@ class CompareTest : public QObject {
     VERIFY_CONTAINS(window.card(0), "confidence");
     VERIFY_CONTAINS(window.card(2), "vote");
     QVERIFY(less_title(0) != less_title(1));
+    QVERIFY(!window.view.findChild<UpdateSlider*>()->isHidden());
     window.press("[ [ [");
     VERIFY_CONTAINS(window.card(1), "augmented at update 0");
     QCOMPARE(less_title(1), less_title(0));

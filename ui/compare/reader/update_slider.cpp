@@ -114,12 +114,13 @@ void UpdateSlider::follow(std::optional<Row> row) {
   row_ = row;
   models_->clear();
   for (const std::size_t model : compared_.shown()) {
-    if (!row || !trained_answers(compared_, model, *row)) continue;
+    const StoredAnswers* answers = row ? trained_answers(compared_, model, *row) : nullptr;
+    if (!answers || without_history_.contains(answers->file)) continue;
     const ComparedModel& trained = compared_.comparison().model(model);
     models_->addItem(compared_.mark(model).icon(), qs(trained.name), static_cast<qulonglong>(model));
     if (trained.id == model_id_) models_->setCurrentIndex(models_->count() - 1);
   }
-  setVisible(models_->count() > 0);
+  if (models_->count() == 0) hide();
   load();
 }
 
@@ -150,9 +151,10 @@ void UpdateSlider::load() {
   if (models_->count() == 0) return;
   const std::size_t model = models_->currentData().toULongLong();
   const Session& session = compared_.session();
+  const StoredAnswers& answers = *trained_answers(compared_, model, *row_);
   loader_.run(
       [workspace = session.workspace(), snapshot = session.snapshot(), comparison = compared_.comparison(), model,
-       row = *row_, answers = *trained_answers(compared_, model, *row_)] {
+       row = *row_, answers] {
         const Dataset& dataset = comparison.dataset(row);
         const std::size_t question = comparison.facts(row).question;
         const std::vector<Moment> moments = training_history(workspace, *snapshot, answers);
@@ -166,7 +168,11 @@ void UpdateSlider::load() {
         stops.push_back({{}, comparison.prediction(model, row), comparison.judged(model, row)});
         return stops;
       },
-      [this](std::vector<Stop> stops) { show_stops(std::move(stops)); });
+      [this, file = answers.file](std::vector<Stop> stops) {
+        if (stops.size() > 1) return show_stops(std::move(stops));
+        without_history_.insert(file);
+        follow(row_);
+      });
 }
 
 void UpdateSlider::show_stops(std::vector<Stop> stops) {
@@ -178,6 +184,7 @@ void UpdateSlider::show_stops(std::vector<Stop> stops) {
   track_->update();
   when_->setText(track_->value() < last ? stops_[track_->value()].when : "final");
   when_->setToolTip({});
+  show();
   if (place_) Q_EMIT moved();
 }
 

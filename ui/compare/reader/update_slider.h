@@ -2,10 +2,12 @@
 
 #include <QWidget>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/analysis/comparison.h"
+#include "core/base/files.h"
 #include "ui/common/background.h"
 #include "ui/compare/reader/reading.h"
 
@@ -17,7 +19,7 @@ namespace outspan {
 class Compared;
 
 // Winds one model back through its training, with a mark for its answer at each evaluation. It is hidden unless a
-// model shown was trained in this workspace. Its place is kept from one question to the next.
+// model shown was evaluated on these questions as it trained. Its place is kept from one question to the next.
 class UpdateSlider : public QWidget {
   Q_OBJECT
 
@@ -53,6 +55,7 @@ class UpdateSlider : public QWidget {
   std::string model_id_;
   std::optional<int> place_;  // absent at the final answer
   std::vector<Stop> stops_;
+  std::set<Path> without_history_;  // answers that loading showed to have none
   Background loader_;
 };
 
