@@ -20,6 +20,7 @@ void print_results(const Workspace& workspace, const std::vector<ModelScores>& r
   lines.reserve(rows.size());
   for (const ModelScores& row : rows) lines.push_back({&row});
   for (const std::string& name : against) refer_to_named(lines, name);
+  drop_repeats(lines);
   work_out_differences(workspace, lines);
   if (lines.empty()) std::cerr << "There are no results yet.\n";
   std::set<std::string> printed;

@@ -24,6 +24,13 @@ Evaluated macro_mean(std::vector<Evaluated> datasets) {
   return pooled(datasets);
 }
 
+// The row must know its training data.
+std::set<std::string> learnt_data(const ModelScores& row) {
+  std::set<std::string> keys = row.training_data.value();
+  for (const std::string& key : row.unlearnt_data) keys.erase(key);
+  return keys;
+}
+
 bool decoders_differ(const ModelScores& a, const ModelScores& b) {
   return a.decoder && b.decoder && a.decoder != b.decoder;
 }
@@ -98,26 +105,34 @@ std::string difference_warning(const ModelScores& reference, const ModelScores& 
     return confounded(
         strf("{} and {} differ in how long an answer may be or when to abstain", reference.name, model.name));
   }
+  // Given the same data, it is a method's own doing if it learns nothing from it.
   if (!reference.training_data || !model.training_data || reference.training_data == model.training_data) return "";
+  const std::set<std::string> first = learnt_data(reference);
+  const std::set<std::string> second = learnt_data(model);
+  if (first == second) return "";
   const std::string cause = strf("{} and {} were trained on different data", reference.name, model.name);
-  if (!reference.training_data->empty() && !model.training_data->empty()) return confounded(cause);
-  const ModelScores& tuned = model.training_data->empty() ? reference : model;
+  if (!first.empty() && !second.empty()) return confounded(cause);
+  const ModelScores& tuned = second.empty() ? reference : model;
   return confounded(strf("{} (only {} was fine-tuned)", cause, tuned.name));
 }
 
 Names comparison_warnings(const std::vector<const ModelScores*>& models) {
   std::map<std::set<std::string>, std::set<std::string>> by_data;
+  std::set<std::set<std::string>> given_data;
   std::set<Decoder> decoders;
   std::set<std::string> spoiled;  // seeds of one model share a row
   for (const ModelScores* model : models) {
-    if (model->training_data) by_data[*model->training_data].insert(model->name);
+    if (model->training_data) {
+      given_data.insert(*model->training_data);
+      by_data[learnt_data(*model)].insert(model->name);
+    }
     if (model->decoder) decoders.insert(*model->decoder);
     // One for each model is enough to say that its scores mislead. Its card has the rest.
     const auto warning = std::ranges::find_if(model->warnings, &ModelWarning::spoils);
     if (warning != model->warnings.end()) spoiled.insert(model->name + ": " + warning->text);
   }
   Names warnings;
-  if (by_data.size() > 1) {
+  if (given_data.size() > 1 && by_data.size() > 1) {
     std::string groups;
     for (const auto& [data, names] : by_data) {
       groups += strf("{}{}{}", groups.empty() ? "" : "; against ", join({names.begin(), names.end()}, "and"),

@@ -54,6 +54,7 @@ struct ModelScores {
   Selection selection = Selection::none;
   double scale = 1;
   std::optional<std::set<std::string>> training_data;  // a key for each dataset; absent if they are not known
+  std::set<std::string> unlearnt_data;                 // those on which selection kept no training
   std::vector<ModelWarning> warnings;
 
   std::optional<PublishedScore> published;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/report/selection_scores.h"
 #include "core/report/warnings.h"
 
 namespace outspan {
@@ -13,16 +14,26 @@ bool has_scores(const Result& result) {
   return result.score.em && result.score.f1 && result.score.questions > 0;
 }
 
-std::optional<std::set<std::string>> training_data(const PlannedModel& model, StepSpecs& specs) {
-  const auto known = [&](const std::string& log) { return specs.training(log) != nullptr; };
-  if (!std::ranges::all_of(model.trials, known)) return std::nullopt;
-  // Copies, and questions held out to select on, are ways of using the same data.
+// Copies, and questions held out to select on, are ways of using the same data.
+std::set<std::string> data_keys(const Names& logs, StepSpecs& specs) {
   std::set<std::string> keys;
-  for (const StepId& step : specs.training_data(model.trials, /*with_labels=*/false)) {
+  for (const StepId& step : specs.training_data(logs, /*with_labels=*/false)) {
     const DataOrigin origin = specs.origin(step);
     keys.insert(strf("{} {}", origin.file.contents, origin.scale));
   }
   return keys;
+}
+
+void set_training_data(ModelScores& row, const PlannedModel& model, const Results& results, Evidence& evidence) {
+  const auto known = [&](const std::string& log) { return evidence.specs.training(log) != nullptr; };
+  if (!std::ranges::all_of(model.trials, known)) return;
+  row.training_data = row.unlearnt_data = data_keys(model.trials, evidence.specs);
+  for (const Result* result : results) {
+    if (row.unlearnt_data.empty()) return;  // each choice is a file to read
+    for (const std::string& key : data_keys(kept_trials(evidence.workspace, *result), evidence.specs)) {
+      row.unlearnt_data.erase(key);
+    }
+  }
 }
 
 void add_complete_seed(ModelScores& row, const Results& results, Evidence& evidence) {
@@ -45,7 +56,7 @@ ModelScores gather(const Run& run, const PlannedModel& model, const Results& res
   row.split.name = results.front()->data->split;
   row.decoder = results.front()->score.decoder;
   row.scale = plan.scale;
-  row.training_data = training_data(model, evidence.specs);
+  set_training_data(row, model, results, evidence);
 
   using Seed = std::optional<std::uint64_t>;
   std::map<Seed, std::size_t> planned;

@@ -1,8 +1,23 @@
 #include "core/report/score_lines.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace outspan {
+namespace {
+
+bool same_row(const ModelScores& a, const ModelScores& b) {
+  return a.name == b.name && a.split.name == b.split.name && a.warnings == b.warnings && !a.answers.empty() &&
+         a.planned_seeds == b.planned_seeds &&
+         std::ranges::equal(a.answers, b.answers, {}, &StoredModel::answers, &StoredModel::answers);
+}
+
+bool repeats(const ScoreLine& line, const ScoreLine& earlier) {
+  if (!same_row(*line.scores, *earlier.scores)) return false;
+  return !line.compared() || (earlier.compared() && same_row(*line.reference, *earlier.reference));
+}
+
+}  // namespace
 
 void refer_to_first(std::span<ScoreLine> lines) {
   std::map<std::tuple<RunId, std::string, std::optional<Decoder>>, const ModelScores*> firsts;
@@ -26,6 +41,15 @@ void refer_to_named(std::span<ScoreLine> lines, const std::string& name) {
   }
   if (names.contains(name)) return;
   throw InputError(strf("No result is of a model '{}'; {}", name, suggest(name, {names.begin(), names.end()})));
+}
+
+void drop_repeats(std::vector<ScoreLine>& lines) {
+  std::vector<ScoreLine> kept;
+  for (const ScoreLine& line : lines) {
+    if (std::ranges::none_of(kept, [&](const ScoreLine& earlier) { return repeats(line, earlier); }))
+      kept.push_back(line);
+  }
+  lines = std::move(kept);
 }
 
 void work_out_differences(const Workspace& workspace, std::span<ScoreLine> lines) {

@@ -27,6 +27,9 @@ void refer_to_first(std::span<ScoreLine> lines);
 // a row takes its own run's. Throws InputError if there is none.
 void refer_to_named(std::span<ScoreLine> lines, const std::string& name);
 
+// Runs that share a model have a line each for its answers. This keeps the first, unless a later one says more.
+void drop_repeats(std::vector<ScoreLine>& lines);
+
 // Those that are still missing. It reads the answers.
 void work_out_differences(const Workspace& workspace, std::span<ScoreLine> lines);
 

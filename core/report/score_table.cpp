@@ -35,6 +35,12 @@ ScoreCell model_cell(const ModelScores& row) {
   return cell;
 }
 
+bool shares_run_name(const ModelScores& row, std::span<const ScoreLine> lines) {
+  return !row.is_import() && std::ranges::any_of(lines, [&](const ScoreLine& line) {
+    return line.scores->run != row.run && line.scores->run_name == row.run_name;
+  });
+}
+
 std::string selection_text(Selection selection) {
   if (selection == Selection::none) return "no selection";
   return selection == Selection::reported ? "selected on reported" : name_of(selection) + " selection";
@@ -152,6 +158,9 @@ TextTable reading_table(std::span<const ScoreLine> lines) {
       ScoreCell cell = score_cell(line, column);
       if (column.kind == Kind::model && !several_runs) {
         cell.detail = line.scores->planned_seeds > 1 ? strf("{} seeds", line.scores->seeds.size()) : "";
+      }
+      if (column.kind == Kind::model && shares_run_name(*line.scores, lines)) {
+        cell.detail += strf(", run {}", line.scores->run);
       }
       if (!cell.text.empty() && cell.text == best[row.size()]) {
         table.bold[{table.rows.size() - 1, row.size()}] = {0, static_cast<std::uint32_t>(cell.text.size())};

@@ -22,6 +22,17 @@ std::vector<SelectionScore> selection_scores(const Workspace& workspace, const R
   return scores;
 }
 
+Names kept_trials(const Workspace& workspace, const Result& result) {
+  Names logs = result.planned->trials;
+  for (const auto& [first, choice] : selection_scores(workspace, result)) {
+    if (!choice.log.empty()) continue;
+    for (const Trial& trial : result.plan->trials) {
+      if (trial.selector == first->selector) std::erase(logs, trial.log);
+    }
+  }
+  return logs;
+}
+
 std::string kept_text(const Choice& choice) {
   return strf("update {}{}", choice.update, choice.averaged ? ", averaged with its folds" : "");
 }

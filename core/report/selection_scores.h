@@ -16,6 +16,9 @@ struct SelectionScore {
 // Those that led to the result, in order of stage.
 std::vector<SelectionScore> selection_scores(const Workspace& workspace, const Result& result);
 
+// The logs of the training that is part of the result's weights: none of a stage that kept its starting model.
+Names kept_trials(const Workspace& workspace, const Result& result);
+
 // Which of the winning trial's weights were kept: "update 8", and whether they were then averaged.
 std::string kept_text(const Choice& choice);
 

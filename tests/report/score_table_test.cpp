@@ -4,9 +4,11 @@
 #include "core/report/row_answering.h"
 #include "core/store/runs/monitor.h"
 #include "core/text/unicode.h"
+#include "tests/report/planned_runs.h"
 #include "tests/support/latex.h"
 #include "tests/support/made_up_runs.h"
 #include "tests/support/test.h"
+#include "tests/support/tiny_study.h"
 
 using namespace outspan;
 using namespace outspan::test;
@@ -120,6 +122,31 @@ class ScoreTableTest : public QObject {
     VERIFY_CONTAINS(text, "| fair | **50.00** | **50.00** | 40.00 | 40.00 | **42.50** |");
     VERIFY_CONTAINS(text, "| cheat § | 100.00§ | 100.00§ | **50.00** | **50.00** | 62.50§ |");
     VERIFY_CONTAINS(text, "\n§ cheat: It saw the answers.\n");
+  }
+
+  void modelThatRunsShareIsListedOnceAndRunsOfOneNameAreNumbered() {
+    const PlannedRuns runs;
+    Json study = tiny_study(4);
+    study["name"] = "few";
+    runs.add(study);
+    study["models"][1]["name"] = "faster";
+    study["models"][1]["stages"][0]["lr"] = 0.5;
+    runs.add(study);
+    const Report report = runs.report();
+    std::vector<ScoreLine> lines;
+    lines.reserve(report.rows.size());
+    for (const ModelScores& row : report.rows) lines.push_back({&row});
+    const auto names = [](std::vector<ScoreLine> shown) {
+      drop_repeats(shown);
+      Names cells;
+      for (const Names& row : reading_table(shown).rows) cells.push_back(row.front());
+      return cells;
+    };
+    refer_to_named(lines, "baseline");
+    QCOMPARE(names(lines), Names({"baseline (few, run 1)", "tuned § (few, run 1)", "faster § (few, run 2)"}));
+
+    lines.at(2).reference = lines.at(3).scores;  // now it has a difference that the first line lacks
+    QCOMPARE(names(lines).size(), 4);
   }
 
   void latexTableGroupsItsHeadingsAndCompiles() {

@@ -54,6 +54,30 @@ class SelectionScoresTest : public QObject {
     std::vector<ScoreLine> lines{{&report.rows[0]}, {&report.rows[1]}};
     refer_to_first(lines);
     VERIFY_CONTAINS(join(score_footnotes(lines)), "interval over seeds and passages");
+    VERIFY_CONTAINS(lines[1].warning(), "only tuned was fine-tuned");
+  }
+
+  void modelThatStayedAsItWasCountsAsUntunedExceptAgainstOneGivenTheSameData() {
+    Json study = tiny_study(4);
+    Json careful = study["models"][1];
+    careful["name"] = "careful";
+    careful["stages"][0]["select"] = "cross-validation";
+    study["models"].push_back(careful);
+    const PlannedRuns runs;
+    const Plan plan = PlannedRuns::plan_of(study);
+    runs.add(study, plan);
+    save_choice(runs.workspace.steps(), plan.trials.back().selector, {.folds = FoldScores{}});
+
+    const Report report = runs.report();
+    const ModelScores& untuned = report.rows.at(0);
+    const ModelScores& tuned = report.rows.at(1);
+    const ModelScores& unchanged = report.rows.at(2);
+    QCOMPARE(difference_warning(untuned, unchanged), "");
+    QCOMPARE(difference_warning(tuned, unchanged), "");
+    QVERIFY(join(comparison_warnings({&untuned, &unchanged})).find("different data") == std::string::npos);
+    QVERIFY(join(comparison_warnings({&tuned, &unchanged})).find("different data") == std::string::npos);
+    VERIFY_CONTAINS(comparison_warnings({&untuned, &tuned, &unchanged}).at(0),
+                    "baseline and careful (untuned); against tuned");
   }
 };
 
