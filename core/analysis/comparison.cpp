@@ -100,6 +100,14 @@ Comparison Comparison::without_models() const {
   return bare;
 }
 
+Names Comparison::dataset_names() const {
+  Names names;
+  for (const Dataset& dataset : datasets()) {
+    if (std::ranges::count(names, dataset.name) == 0) names.push_back(dataset.name);
+  }
+  return names;
+}
+
 Rows Comparison::all_rows() const {
   Rows rows(size());
   std::iota(rows.begin(), rows.end(), 0);

@@ -57,6 +57,8 @@ class Comparison {
   std::size_t size() const { return questions_->facts.size(); }
   Rows all_rows() const;
   const std::vector<Dataset>& datasets() const { return questions_->datasets; }
+  // Each name once, in order: the folds of a dataset share its name.
+  Names dataset_names() const;
   const Facts& facts(Row row) const { return questions_->facts[row]; }
   const Dataset& dataset(Row row) const { return datasets()[facts(row).dataset]; }
   const Question& question(Row row) const { return dataset(row).questions[facts(row).question]; }

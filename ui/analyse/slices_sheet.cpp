@@ -90,7 +90,7 @@ Sheet slices_sheet(const Analysed& in) {
   std::vector<SliceSection> sections{{"Saved slices", saved_slices_of(in)}};
   for (std::size_t i = 0; i < names_of(Facet{}).size(); ++i) {
     const auto facet = static_cast<Facet>(i);
-    if (facet == Facet::dataset && in.comparison.datasets().size() == 1) continue;
+    if (facet == Facet::dataset && in.comparison.dataset_names().size() == 1) continue;
     sections.push_back({heading_of(facet), slice_by(in.comparison, facet, in.rows)});
   }
   return sliced_sheet(in, "slice", std::move(sections));

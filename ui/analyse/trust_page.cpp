@@ -130,12 +130,12 @@ void plot(const TrustLine& line, TrustFigure& plotted) {
 
 // The whole split, and then its datasets if it has several.
 std::vector<TrustLine> lines_of(const TrustedSplit& split, std::size_t shown, ModelMark mark) {
-  const std::vector<Dataset>& datasets = split.comparison.datasets();
+  const Names datasets = split.comparison.dataset_names();
   std::vector<TrustLine> lines{{split, shown, mark, "", "labelled", split.answers[shown]}};
-  for (std::size_t dataset = 0; datasets.size() > 1 && dataset < datasets.size(); ++dataset) {
+  if (datasets.size() == 1) return lines;
+  for (const std::string& name : datasets) {
     ConfidentAnswers own = split.answers[shown];
-    std::erase_if(own, [&](const ConfidentAnswer& it) { return split.comparison.facts(it.row).dataset != dataset; });
-    const std::string& name = datasets[dataset].name;
+    std::erase_if(own, [&](const ConfidentAnswer& it) { return split.comparison.dataset(it.row).name != name; });
     if (!own.empty())
       lines.push_back({split, shown, mark, qs(name), "labelled and dataset = " + filter_name(name), std::move(own)});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "core/analysis/filter/filter.h"
 #include "core/report/model_names.h"
@@ -54,12 +55,14 @@ const Split* best_split(const Catalogue& catalogue, const std::string& name, con
 // Passes the datasets that the model has answered. It is empty if that is all of them.
 std::string datasets_filter(const Split& split, const StoredModel& model) {
   std::string filter;
-  std::size_t answered = 0;
+  std::set<std::string> all;  // folds share their dataset's name
+  std::set<std::string> answered;
   for (const QuestionSet& set : split.sets) {
-    if (model.answers.contains(set.id))
-      filter += (answered++ > 0 ? " or dataset = " : "dataset = ") + filter_name(set.dataset);
+    all.insert(set.dataset);
+    if (model.answers.contains(set.id) && answered.insert(set.dataset).second)
+      filter += (filter.empty() ? "dataset = " : " or dataset = ") + filter_name(set.dataset);
   }
-  return answered == split.sets.size() ? "" : filter;
+  return answered == all ? "" : filter;
 }
 
 // Whether the comparison holds nothing that has since changed or gone.

@@ -62,10 +62,10 @@ std::string pattern_label(const Names& right_models, std::size_t model_count) {
 std::vector<Slice> slice_by(const Comparison& comparison, Facet facet, std::span<const Row> rows) {
   std::vector<Slice> slices;
   if (facet == Facet::dataset) {
-    for (const Dataset& dataset : comparison.datasets()) {
-      slices.push_back({dataset.name, "dataset = " + filter_name(dataset.name)});
-    }
-    for (const Row row : rows) slices[comparison.facts(row).dataset].rows.push_back(row);
+    for (const std::string& name : comparison.dataset_names())
+      slices.push_back({name, "dataset = " + filter_name(name)});
+    for (const Row row : rows)
+      std::ranges::find(slices, comparison.dataset(row).name, &Slice::label)->rows.push_back(row);
   } else if (facet == Facet::question_word) {
     for (const std::string& word : names_of(QuestionWord{}))
       slices.push_back({word, "question.word = " + filter_name(word)});

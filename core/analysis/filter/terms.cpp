@@ -60,8 +60,6 @@ std::size_t count_right(const Comparison& c, const Models& models, Row row) {
 }  // namespace
 
 std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext& context) {
-  Names datasets;
-  for (const Dataset& dataset : c.datasets()) datasets.push_back(dataset.name);
   Names lists;
   for (const auto& [name, rows] : context.lists) lists.push_back(name);
   const Names words = names_of(QuestionWord{});
@@ -96,7 +94,7 @@ std::vector<FilterTerm> question_terms(const Comparison& c, const FilterContext&
        .choices = words},
       {.name = "dataset",
        .text = [&](Row r, const TextTest& test) { return test(c.dataset(r).name); },
-       .choices = datasets},
+       .choices = c.dataset_names()},
       {.name = "id", .text = [&](Row r, const TextTest& test) { return test(c.question(r).id); }},
       {.name = "question", .text = [&](Row r, const TextTest& test) { return test(c.question(r).text); }},
       {.name = "passage", .text = passage_tester(c)},

@@ -57,7 +57,7 @@ std::vector<Leg> winning_path(const Workspace& workspace, const Snapshot& snapsh
     const bool alone = std::ranges::count(trials, trial->selector, &Trial::selector) == 1;
     if (choice && choice->log != trial->log && !alone) continue;
     // Averaged weights come from several trials of one stage, and have no single history.
-    if (!stages.emplace(trial->model, trial->stage).second || (choice && choice->averaged)) return {};
+    if (!stages.emplace(trial->model, trial->stage).second || (choice && choice->averaged && !alone)) return {};
     path.push_back({trial, choice ? std::optional(choice->update) : std::nullopt});
   }
   return path;

@@ -143,6 +143,18 @@ class FilterTest : public QObject {
     QCOMPARE(strf("{:.2f} {:.2f}", means[{false, false, true}], means[{true, true, false}]), "1287.25 2175.13");
   }
 
+  void foldsOfADatasetAreOneSlice() {
+    std::vector<Dataset> folds;
+    for (const char* name : {"plots", "exams", "plots"}) {
+      ask(folds.emplace_back(Dataset{name, {{"", "Worth finds him."}}}), "Who finds him?", "Worth");
+    }
+    const Comparison folded(folds);
+    const std::vector<Slice> slices = slice_by(folded, Facet::dataset, folded.all_rows());
+    QCOMPARE(slices.size(), 2);
+    QCOMPARE(slices[0].rows, Rows({0, 2}));
+    QCOMPARE(filter_rows(folded, slices[0].filter, {}), slices[0].rows);
+  }
+
   void eachSliceIsWhatItsFilterPicks() {
     const Rows all = comparison.all_rows();
     for (std::size_t facet = 0; facet < names_of(Facet{}).size(); ++facet) {

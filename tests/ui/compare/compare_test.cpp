@@ -1,8 +1,10 @@
 #include <QAbstractItemModelTester>
 #include <QtWidgets>
 
+#include "core/experiment/steps/step_files.h"
 #include "core/store/answers/annotations.h"
 #include "core/store/answers/imports.h"
+#include "core/store/runs/curves.h"
 #include "core/store/runs/monitor.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
@@ -498,6 +500,15 @@ class CompareTest : public QObject {
     QCOMPARE(window.compared.split().name, "val");
     QCOMPARE(window.shown(), Names{"tuned"});
     QVERIFY(window.view.findChild<UpdateSlider*>()->isHidden());  // it was not evaluated as it trained
+
+    // A fold has a history of its own, even if its weights went into a mean.
+    const std::vector<Trial>& trials = window.session.snapshot()->runs.at(0).plan->trials;
+    save_choice(unfinished.steps(), trials.back().selector, {.log = trials.back().log, .averaged = true});
+    const Evaluated last = evaluations_of(window.session.workspace(), trials.front().log).back();
+    window.session.show_in_compare({.points = {{"fold", trials.front().log, last.update, last.data}}});
+    window.settle();
+    QCOMPARE(window.shown(), Names{"fold"});
+    QVERIFY(!window.view.findChild<UpdateSlider*>()->isHidden());
   }
 
   void trainedModelsCanBeWoundBackAndAskedAgain() {
