@@ -53,7 +53,7 @@ Trace score_trace(const TrialCurves& trial, const CurveSplit& split, const std::
   }
   if (folds.empty()) return {.trial = &trial};
   const bool of_folds = folds.front().samples.front().scores.front()->fold.has_value();
-  align_evaluations(folds);
+  align_evaluations(folds, /*close=*/0);  // or a point would pool trained folds with untrained ones
   Trace trace = folds.size() == 1 ? std::move(folds.front()) : pooled(folds, field);
   trace.selected = selected_in(trial, of_folds ? std::optional(trace.samples.back().x) : std::nullopt);
   return trace;
@@ -110,8 +110,7 @@ FigureLine level_line(const StageCurves& stage, Extent x, double score) {
           .role = LineRole::level};
 }
 
-void align_evaluations(std::vector<Trace>& traces) {
-  constexpr double close = 0.8;
+void align_evaluations(std::vector<Trace>& traces, double close) {
   for (std::size_t rank = 0;; ++rank) {
     auto reaching = traces | std::views::filter([rank](const Trace& trace) { return rank < trace.samples.size(); });
     if (reaching.empty()) return;

@@ -49,8 +49,8 @@ Trace pooled(const std::vector<Trace>& parts, const ScoreField& field);
 FigureLine level_line(const StageCurves& stage, Extent x, double score);
 
 // Seeds and folds have other windows, so they make a few updates more or fewer, and are evaluated a little apart. This
-// moves their first evaluations to the latest of them, and so on, as far as those are close.
-void align_evaluations(std::vector<Trace>& traces);
+// moves their first evaluations to the latest of them, and so on, if they have at least `close` of its updates.
+void align_evaluations(std::vector<Trace>& traces, double close = 0.8);
 
 // At each x, the mean and the sample standard deviation of the traces that reach it.
 FigureLine mean_line(const std::vector<Trace>& traces);

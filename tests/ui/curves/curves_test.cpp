@@ -54,7 +54,7 @@ void write_sweep(const Path& workspace) {
   save_plan(plan, workspace / "runs/1/plan.json");
 }
 
-// Two folds, of 10 and 30 questions and 9 and 10 updates, start at F1 40 and 60. At the low rate both gain 8. At the
+// Two folds, of 10 and 30 questions and 6 and 10 updates, start at F1 40 and 60. At the low rate both gain 8. At the
 // high one the first gains 50 and the second loses 20, so that it has the best fold but the worse score.
 void write_folds(const Path& workspace) {
   const Path steps = workspace / "steps";
@@ -72,10 +72,10 @@ void write_folds(const Path& workspace) {
     plan.data.push_back({data, "few", "train", true});
     plan.steps.push_back({strf("start-{}", fold), StepKind::predict});
     log_score(steps / plan.steps.back().id, data, 0, 40 + 20 * fold);
-    add_trial(strf("low-{}", fold), 1e-5, fold, 9 + fold);
-    log_score(steps / plan.steps.back().id, data, 9 + fold, 48 + 20 * fold);
-    add_trial(strf("high-{}", fold), 1e-3, fold, 9 + fold);
-    log_score(steps / plan.steps.back().id, data, 9 + fold, 90 - 50 * fold);
+    add_trial(strf("low-{}", fold), 1e-5, fold, 6 + 4 * fold);
+    log_score(steps / plan.steps.back().id, data, 6 + 4 * fold, 48 + 20 * fold);
+    add_trial(strf("high-{}", fold), 1e-3, fold, 6 + 4 * fold);
+    log_score(steps / plan.steps.back().id, data, 6 + 4 * fold, 90 - 50 * fold);
   }
   add_trial("low", 1e-5, {}, 19);
   add_trial("high", 1e-3, {}, 0);
