@@ -19,11 +19,11 @@ void add_scores(const Workspace& workspace, const Plan& plan, const std::string&
 }
 
 // A search is one step that takes its trials in turn, so of a step's trials the last to write its log is running.
-void find_running(const Workspace& workspace, StageCurves& stage) {
-  for (const StepId& step : stage.running_steps) {
+void find_running(const Workspace& workspace, const std::set<StepId>& running_steps, std::vector<TrialCurves>& trials) {
+  for (const StepId& step : running_steps) {
     TrialCurves* latest = nullptr;
     auto latest_time = fs::file_time_type::min();
-    for (TrialCurves& trial : stage.trials) {
+    for (TrialCurves& trial : trials) {
       if (step_of(trial.trial->log) != step) continue;
       std::error_code absent;
       const auto time = fs::last_write_time(event_log(workspace.steps() / trial.trial->log), absent);
@@ -42,7 +42,6 @@ void add_fold_scores(TrialCurves& fit, const std::vector<TrialCurves>& all_folds
   int furthest = 0;
   for (const TrialCurves& fold : folds) furthest = std::max(furthest, progress(fold));
   for (const TrialCurves& fold : folds) {
-    fit.validating = fit.validating || fold.running;
     if (progress(fold) == furthest) fit.scores.insert(fit.scores.end(), fold.scores.begin(), fold.scores.end());
   }
 }
@@ -61,17 +60,15 @@ void load_trials(const Workspace& workspace, StageCurves& stage, bool with_updat
   std::map<std::pair<std::string, std::string>, int> replicates;
   for (const Trial& trial : stage.plan->trials) {
     if (trial.model != stage.model || trial.stage != stage.stage) continue;
-    TrialCurves& curves = stage.trials.emplace_back(&trial, replicates[{trial.tuned_on, trial.label}]++);
+    std::vector<TrialCurves>& kind = trial.fold ? stage.folds : stage.trials;
+    TrialCurves& curves = kind.emplace_back(&trial, replicates[{trial.tuned_on, trial.label}]++);
     for (const StepId& start : trial.start) add_scores(workspace, *stage.plan, start, curves);
     add_scores(workspace, *stage.plan, trial.log, curves);
     if (with_updates) curves.updates = updates_of(workspace, trial.log);
     if (!trial.selector.empty()) curves.choice = read_choice(workspace.steps(), trial.selector);
   }
-  find_running(workspace, stage);
-  const auto folds =
-      std::ranges::stable_partition(stage.trials, [](const TrialCurves& one) { return !one.trial->fold; });
-  std::ranges::move(folds, std::back_inserter(stage.folds));
-  stage.trials.erase(folds.begin(), folds.end());
+  find_running(workspace, stage.running_steps, stage.trials);
+  find_running(workspace, stage.running_steps, stage.folds);
   for (TrialCurves& fit : stage.trials) add_fold_scores(fit, stage.folds);
 }
 

@@ -39,7 +39,6 @@ struct TrialCurves {
   std::vector<LoggedScore> scores;
   std::optional<Choice> choice;
   bool running = false;
-  bool validating = false;  // one of its folds is running
 
   bool has_begun() const;
   bool is_fold_of(const TrialCurves& fit) const;

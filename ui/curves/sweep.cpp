@@ -59,7 +59,8 @@ FollowedTrials followed_trials(const StageCurves& stage, const std::string& data
 
   const Seeds trials = serving(stage, dataset, folds);
   const auto running = std::ranges::find_if(trials, [&](const TrialCurves* trial) {
-    return trial->running || (folds == Folds::pooled && trial->validating);
+    const auto validates = [&](const TrialCurves& fold) { return fold.running && fold.is_fold_of(*trial); };
+    return trial->running || (folds == Folds::pooled && std::ranges::any_of(stage.folds, validates));
   });
   followed.running = running != trials.end();
   if (followed.running) {

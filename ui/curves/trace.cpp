@@ -111,6 +111,7 @@ FigureLine level_line(const StageCurves& stage, Extent x, double score) {
 }
 
 void align_evaluations(std::vector<Trace>& traces, double close) {
+  if (traces.size() < 2) return;
   for (std::size_t rank = 0;; ++rank) {
     auto reaching = traces | std::views::filter([rank](const Trace& trace) { return rank < trace.samples.size(); });
     if (reaching.empty()) return;
