@@ -102,9 +102,7 @@ Comparison Comparison::without_models() const {
 
 Names Comparison::dataset_names() const {
   Names names;
-  for (const Dataset& dataset : datasets()) {
-    if (std::ranges::count(names, dataset.name) == 0) names.push_back(dataset.name);
-  }
+  for (const Dataset& dataset : datasets()) add_once(names, dataset.name);
   return names;
 }
 

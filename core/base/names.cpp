@@ -24,6 +24,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+void add_once(Names& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
 std::string join(const Names& names, std::string_view last_word) {
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {

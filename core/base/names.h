@@ -10,6 +10,9 @@ namespace outspan {
 
 using Names = std::vector<std::string>;
 
+// Appends the name unless it is there.
+void add_once(Names& names, const std::string& name);
+
 // "a", "a or b", "a, b or c".
 std::string join(const Names& names, std::string_view last_word = "or");
 

@@ -67,10 +67,10 @@ Names warning_notes(std::span<const ScoreLine> lines) {
     for (const std::string& warning : line.scores->warnings_on()) {
       Names& names = holders[warning];
       if (names.empty()) warnings.push_back(warning);
-      if (std::ranges::count(names, line.scores->name) == 0) names.push_back(line.scores->name);
+      add_once(names, line.scores->name);
     }
     const std::string note = "¶ " + line.warning();
-    if (!line.warning().empty() && std::ranges::count(confounded, note) == 0) confounded.push_back(note);
+    if (!line.warning().empty()) add_once(confounded, note);
   }
   Names notes;
   for (const std::string& warning : warnings) notes.push_back(strf("§ {}: {}", join(holders[warning], "and"), warning));

@@ -11,10 +11,6 @@ namespace {
 
 using ModelFacts = std::vector<ModelFact>;
 
-void add_once(Names& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) names.push_back(name);
-}
-
 std::string value_text(const Json& value) {
   if (value.is_number_float()) return strf("{:g}", value.get<double>());
   const std::string text = value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();

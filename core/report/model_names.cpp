@@ -37,7 +37,7 @@ Names briefs_that_differ(const std::vector<ModelFact>& facts, const std::vector<
   for (const ModelFact& fact : facts) {
     const auto other = std::ranges::find(others, fact.title, &ModelFact::title);
     const bool differs = other != others.end() && other->value != fact.value;
-    if (differs && !fact.brief.empty() && std::ranges::count(briefs, fact.brief) == 0) briefs.push_back(fact.brief);
+    if (differs && !fact.brief.empty()) add_once(briefs, fact.brief);
   }
   return briefs;
 }

@@ -63,7 +63,7 @@ Names all_training(const Result& result, Evidence& evidence) {
                       : evidence.specs.find<SearchSpec>(model.step) ? search_trial_log(model.step, 0)
                                                                     : model.step;
     if (model.path.starts_with(steps)) log = model.path.substr(steps.size(), model.path.rfind("/again") - steps.size());
-    if (!log.empty() && std::ranges::count(logs, log) == 0) logs.push_back(log);
+    if (!log.empty()) add_once(logs, log);
   };
   if (const auto* predict = evidence.specs.find<PredictSpec>(result.planned->answers)) add_source(predict->model);
   for (std::size_t next = 0; next < logs.size();) {

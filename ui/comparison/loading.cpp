@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <set>
 
 #include "core/analysis/filter/filter.h"
 #include "core/report/model_names.h"
@@ -54,15 +53,15 @@ const Split* best_split(const Catalogue& catalogue, const std::string& name, con
 
 // Passes the datasets that the model has answered. It is empty if that is all of them.
 std::string datasets_filter(const Split& split, const StoredModel& model) {
-  std::string filter;
-  std::set<std::string> all;  // folds share their dataset's name
-  std::set<std::string> answered;
+  Names answered;
   for (const QuestionSet& set : split.sets) {
-    all.insert(set.dataset);
-    if (model.answers.contains(set.id) && answered.insert(set.dataset).second)
-      filter += (filter.empty() ? "dataset = " : " or dataset = ") + filter_name(set.dataset);
+    if (model.answers.contains(set.id)) add_once(answered, set.dataset);
   }
-  return answered == all ? "" : filter;
+  if (answered.size() == split.dataset_names().size()) return "";
+  std::string filter;
+  for (const std::string& name : answered)
+    filter += (filter.empty() ? "dataset = " : " or dataset = ") + filter_name(name);
+  return filter;
 }
 
 // Whether the comparison holds nothing that has since changed or gone.

@@ -115,7 +115,7 @@ void Findings::draw_lengths() {
   Names names;  // a dataset keeps its colour, and a role its dash
   Names roles;
   const auto index_in = [](Names& seen, const std::string& name) {
-    if (std::ranges::count(seen, name) == 0) seen.push_back(name);
+    add_once(seen, name);
     return static_cast<int>(std::ranges::find(seen, name) - seen.begin());
   };
   for (const OpenedDataset& dataset : survey_->datasets) {

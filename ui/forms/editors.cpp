@@ -96,7 +96,7 @@ QWidget* names_editor(Draft& draft, const Place& place, Names choices, const Nam
   const Names ticked = draft.at(place).is_null() ? fallback : draft.texts_at(place);
   std::size_t longest = 0;
   for (const std::string& name : ticked) {
-    if (std::ranges::count(choices, name) == 0) choices.push_back(name);
+    add_once(choices, name);
   }
   for (const std::string& name : choices) longest = std::max(longest, name.size());
   const int columns = longest > 18 ? 1 : longest > 10 ? 2 : 4;

@@ -48,7 +48,7 @@ void add_stage_setting(Form& form, const Place& stage, const Setting& setting) {
   if (!divided) return;
   Names datasets = datasets_in(draft, stage);
   for (const std::string& name : draft.keys_at(place)) {
-    if (name != "*" && std::ranges::count(datasets, name) == 0) datasets.push_back(name);
+    if (name != "*") add_once(datasets, name);
   }
   shared.fallback = "as above";
   for (const std::string& name : datasets) {

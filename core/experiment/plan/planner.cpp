@@ -100,7 +100,7 @@ std::vector<Replica> plan_training(Graph& graph, const ModelDescription& model, 
 
 void inherit(std::vector<std::string>& trials, const std::vector<std::string>& more) {
   for (const std::string& log : more) {
-    if (std::ranges::count(trials, log) == 0) trials.push_back(log);
+    add_once(trials, log);
   }
 }
 

@@ -46,7 +46,7 @@ void forget_incidentals(Json& value) {
 
 void add(std::vector<StepId>& needs, const std::vector<StepId>& more) {
   for (const StepId& id : more) {
-    if (!id.empty() && std::ranges::count(needs, id) == 0) needs.push_back(id);
+    if (!id.empty()) add_once(needs, id);
   }
 }
 

@@ -31,6 +31,8 @@ struct Split {
   std::vector<QuestionSet> sets;
   bool operator==(const Split&) const = default;
 
+  // Each name once, in order: the folds of a dataset share its name.
+  Names dataset_names() const;
   // Whatever they are called, and in any order.
   bool same_questions(const Split& other) const;
 };

@@ -117,6 +117,12 @@ class Cataloguer {
 
 }  // namespace
 
+Names Split::dataset_names() const {
+  Names names;
+  for (const QuestionSet& set : sets) add_once(names, set.dataset);
+  return names;
+}
+
 bool Split::same_questions(const Split& other) const {
   return std::ranges::is_permutation(sets, other.sets, {}, &QuestionSet::id, &QuestionSet::id);
 }

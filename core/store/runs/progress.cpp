@@ -25,7 +25,7 @@ Names logs_of(const Plan& plan, const PlannedStep& step) {
   Names logs{step.id};
   if (step.kind != StepKind::search) return logs;
   for (const Trial& trial : plan.trials) {
-    if (trial.log.starts_with(step.id) && std::ranges::count(logs, trial.log) == 0) logs.push_back(trial.log);
+    if (trial.log.starts_with(step.id)) add_once(logs, trial.log);
   }
   return logs;
 }

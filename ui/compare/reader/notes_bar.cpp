@@ -18,7 +18,7 @@ Names split_tags(const QString& text) {
   Names tags;
   for (const QString& part : text.split(',')) {
     const std::string tag = part.simplified().toStdString();
-    if (!tag.empty() && std::ranges::count(tags, tag) == 0) tags.push_back(tag);
+    if (!tag.empty()) add_once(tags, tag);
   }
   return tags;
 }
