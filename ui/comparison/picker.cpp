@@ -125,10 +125,8 @@ void ComparedPicker::show_choice() {
   splits_->clear();
   for (const Split& split : compared_.catalogue().splits) {
     if (split != compared_.split() && !compared_.catalogue().has_answers(split)) continue;
-    Names datasets;
-    for (const QuestionSet& set : split.sets) datasets.push_back(set.dataset);
     splits_->addItem(qs(split.name));
-    splits_->setItemData(splits_->count() - 1, plain_tip(qs(join(datasets, "and"))), Qt::ToolTipRole);
+    splits_->setItemData(splits_->count() - 1, plain_tip(qs(join(split.dataset_names(), "and"))), Qt::ToolTipRole);
   }
   splits_->setCurrentText(qs(compared_.split().name));
   models_->setText(qs(strf("{} of {} models", compared_.shown().size(), compared_.comparison().model_count())));

@@ -508,6 +508,8 @@ class CompareTest : public QObject {
     window.session.show_in_compare({.points = {{"fold", trials.front().log, last.update, last.data}}});
     window.settle();
     QCOMPARE(window.shown(), Names{"fold"});
+    QCOMPARE(window.compared.split().sets.size(), 3);
+    QCOMPARE(window.compared.split().dataset_names().size(), 1);
     QVERIFY(!window.view.findChild<UpdateSlider*>()->isHidden());
   }
 
