@@ -22,7 +22,6 @@ const QuestionKeys* Evidence::keys(const StepId& data) try {
   return nullptr;
 }
 
-// read_events() would go on through every update, and a workspace may hold millions.
 const SourceCounts& Evidence::label_sources(const PlannedData& data) {
   const auto [entry, fresh] = sources_.try_emplace(data.id);
   if (const std::optional<QuestionSet> set = fresh ? questions(data) : std::nullopt)
@@ -30,6 +29,7 @@ const SourceCounts& Evidence::label_sources(const PlannedData& data) {
   return entry->second;
 }
 
+// read_events() would go on through every update, and a workspace may hold millions.
 const Names& Evidence::opening_notes(const StepId& step) {
   const auto [entry, fresh] = notes_.try_emplace(step);
   if (!fresh) return entry->second;
@@ -41,6 +41,14 @@ const Names& Evidence::opening_notes(const StepId& step) {
     if (const auto* noted = std::get_if<Noted>(&*event)) entry->second.push_back(noted->text);
   }
   return entry->second;
+}
+
+std::vector<SelectionScore> Evidence::choices(const Result& result) {
+  return selection_scores(result, [&](const StepId& selector) {
+    std::optional<Choice>& choice = choices_[selector];
+    if (!choice) choice = read_choice(workspace.steps(), selector);
+    return choice;
+  });
 }
 
 }  // namespace outspan

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/report/accepted_labels.h"
+#include "core/report/selection_scores.h"
 #include "core/report/step_specs.h"
 #include "core/store/answers/index.h"
 
@@ -23,6 +24,8 @@ class Evidence {
   // What a step logged before its first update, which is when it loads its model.
   const Names& opening_notes(const StepId& step);
 
+  std::vector<SelectionScore> choices(const Result& result);
+
   const Workspace workspace;
   StepSpecs specs;
   AnswerIndex index;
@@ -32,6 +35,7 @@ class Evidence {
   std::map<StepId, QuestionKeys> keys_;
   std::map<StepId, SourceCounts> sources_;
   std::map<StepId, Names> notes_;
+  std::map<StepId, std::optional<Choice>> choices_;
 };
 
 }  // namespace outspan

@@ -29,8 +29,8 @@ void set_training_data(ModelScores& row, const PlannedModel& model, const Result
   if (!std::ranges::all_of(model.trials, known)) return;
   row.training_data = row.unlearnt_data = data_keys(model.trials, evidence.specs);
   for (const Result* result : results) {
-    if (row.unlearnt_data.empty()) return;  // each choice is a file to read
-    for (const std::string& key : data_keys(kept_trials(evidence.workspace, *result), evidence.specs)) {
+    if (row.unlearnt_data.empty()) return;
+    for (const std::string& key : data_keys(kept_trials(*result, evidence.choices(*result)), evidence.specs)) {
       row.unlearnt_data.erase(key);
     }
   }

@@ -8,13 +8,17 @@
 namespace outspan {
 
 std::vector<SelectionScore> selection_scores(const Workspace& workspace, const Result& result) {
+  return selection_scores(result, [&](const StepId& selector) { return read_choice(workspace.steps(), selector); });
+}
+
+std::vector<SelectionScore> selection_scores(const Result& result, const ChoiceReader& read) {
   const std::vector<Trial>& trials = result.plan->trials;
   std::vector<SelectionScore> scores;
   std::set<StepId> seen;
   for (const std::string& log : result.planned->trials) {
     const auto trial = std::ranges::find(trials, log, &Trial::log);
     if (trial == trials.end() || trial->selector.empty() || !seen.insert(trial->selector).second) continue;
-    const std::optional<Choice> choice = read_choice(workspace.steps(), trial->selector);
+    const std::optional<Choice> choice = read(trial->selector);
     if (!choice) continue;
     const auto winner = std::ranges::find(trials, choice->log, &Trial::log);
     scores.push_back({winner == trials.end() ? &*trial : &*winner, *choice});
@@ -22,9 +26,9 @@ std::vector<SelectionScore> selection_scores(const Workspace& workspace, const R
   return scores;
 }
 
-Names kept_trials(const Workspace& workspace, const Result& result) {
+Names kept_trials(const Result& result, const std::vector<SelectionScore>& scores) {
   Names logs = result.planned->trials;
-  for (const auto& [first, choice] : selection_scores(workspace, result)) {
+  for (const auto& [first, choice] : scores) {
     if (!choice.log.empty()) continue;
     for (const Trial& trial : result.plan->trials) {
       if (trial.selector == first->selector) std::erase(logs, trial.log);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/analysis/io/table.h"
 #include "core/experiment/steps/step_folder.h"
 #include "core/report/model_scores.h"
@@ -15,9 +17,12 @@ struct SelectionScore {
 
 // Those that led to the result, in order of stage.
 std::vector<SelectionScore> selection_scores(const Workspace& workspace, const Result& result);
+// The same, from a caller that keeps the choices it has read.
+using ChoiceReader = std::function<std::optional<Choice>(const StepId& selector)>;
+std::vector<SelectionScore> selection_scores(const Result& result, const ChoiceReader& read);
 
 // The logs of the training that is part of the result's weights: none of a stage that kept its starting model.
-Names kept_trials(const Workspace& workspace, const Result& result);
+Names kept_trials(const Result& result, const std::vector<SelectionScore>& scores);
 
 // Which of the winning trial's weights were kept: "update 8", and whether they were then averaged.
 std::string kept_text(const Choice& choice);

@@ -5,7 +5,6 @@
 
 #include "core/experiment/steps/step_folder.h"
 #include "core/report/leaks.h"
-#include "core/report/selection_scores.h"
 
 namespace outspan {
 namespace {
@@ -126,11 +125,11 @@ void accepted_labels(ModelScores& row, const Scrutiny& scrutiny) {
 
 // The row still has a tuned model's name and training time.
 void tuning_turned_down(ModelScores& row, const Scrutiny& scrutiny) {
-  std::set<Names> checked;  // a seed's datasets mostly share their training, and each choice is a file to read
+  std::set<Names> checked;  // a seed's datasets mostly share their training
   for (const Result* result : scrutiny.results) {
     const PlannedResult& planned = *result->planned;
     if (planned.selection < Selection::cross_validation || !checked.insert(planned.trials).second) continue;
-    for (const auto& [trial, choice] : selection_scores(scrutiny.evidence.workspace, *result)) {
+    for (const auto& [trial, choice] : scrutiny.evidence.choices(*result)) {
       if (!choice.folds || !choice.log.empty()) continue;
       row.warn({strf("Cross-validation kept {} as it was{}{}, with seed {}: tuning changed F1 by {:+.1f}, with a "
                      "standard error of {:.1f}.",
