@@ -84,8 +84,15 @@ Json report_model(const Comparison& comparison, std::size_t model, const Confide
   const ConfidentAnswers all = answers_of(comparison, model);
   const std::vector<Dataset>& datasets = comparison.datasets();
   Json json = report(datasets.size() > 1 ? "pooled" : datasets.front().name, all);
-  json.update(Json{
-      {"model", comparison.model(model).name}, {"temperature", calibration.temperature}, {"bias", calibration.bias}});
+  const std::size_t left_out = count_left_out(comparison, model, comparison.all_rows());
+  json.update(Json{{"model", comparison.model(model).name},
+                   {"temperature", calibration.temperature},
+                   {"bias", calibration.bias},
+                   {"left_out", left_out}});
+  if (left_out > 0) {
+    table.notes.push_back(strf("{} has no answer with a probability to {} of the {} questions, which are left out.",
+                               comparison.model(model).name, left_out, left_out + all.size()));
+  }
   for (std::size_t dataset = 0; datasets.size() > 1 && dataset < datasets.size(); ++dataset) {
     ConfidentAnswers own = all;
     std::erase_if(own, [&](const ConfidentAnswer& it) { return comparison.facts(it.row).dataset != dataset; });
@@ -136,7 +143,7 @@ void calibrate(const CalibrateOptions& options) {
   if (!options.output.empty()) write_calibration(options.output, fit_calibration(answers_of(fit, 0), options.accuracy));
   if (!options.table.empty()) write_table(options.table, table);
   if (!options.json) return print_aligned(table);
-  if (same) terminal().note(table.notes.front());
+  for (const std::string& note : table.notes) terminal().note(note);
   Json json = models.front();
   json["fitted_on_reported"] = same;
   if (models.size() > 1) json["models"] = models;

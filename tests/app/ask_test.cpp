@@ -143,6 +143,11 @@ class AskTest : public QObject {
     VERIFY_CONTAINS(fitted.err, "fitted on the questions reported");
     QVERIFY(fitted.json()["threshold"].is_null() && fitted.json()["coverage"] == 0);
     QCOMPARE(with(calibrate, {folder / "best.json", "--accuracy", "0"}).json()["coverage"], 100);
+    Json fewer = read_json(folder / "best.json");
+    fewer["predictions"].erase(5);
+    const Outcome partial = with(calibrate, {folder.write("fewer.json", fewer.dump())});
+    QVERIFY(partial.json()["questions"] == 5 && partial.json()["left_out"] == 1);
+    VERIFY_CONTAINS(partial.err, "1 of the 6 questions");
 
     QCOMPARE(with(predict, {"--calibration", folder / "fit.json", "-o", folder / "wary.json"}).status, 0);
     for (const Json& answer : read_json(folder / "wary.json")) QCOMPARE(answer, "");

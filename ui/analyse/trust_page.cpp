@@ -17,6 +17,7 @@ struct TrustedSplit {
   Comparison comparison;
   Models models;
   std::vector<ConfidentAnswers> answers;
+  std::vector<std::size_t> left_out;
 };
 
 struct Link {
@@ -45,8 +46,10 @@ std::vector<TrustedSplit> trusted_splits(const Analysed& in) {
   }
   for (TrustedSplit& split : splits) {
     const Rows rows = split.elsewhere.empty() ? in.rows : split.comparison.all_rows();
-    for (const std::size_t model : split.models)
+    for (const std::size_t model : split.models) {
       split.answers.push_back(confident_answers(split.comparison, model, rows));
+      split.left_out.push_back(count_left_out(split.comparison, model, rows));
+    }
   }
   return splits;
 }
@@ -131,13 +134,15 @@ void plot(const TrustLine& line, TrustFigure& plotted) {
 // The whole split, and then its datasets if it has several.
 std::vector<TrustLine> lines_of(const TrustedSplit& split, std::size_t shown, ModelMark mark) {
   const Names datasets = split.comparison.dataset_names();
-  std::vector<TrustLine> lines{{split, shown, mark, "", "labelled", split.answers[shown]}};
+  const std::string rated = at_least(model_term(split.comparison, split.models[shown], "confidence"), 0);
+  const std::string filter = filter_both("labelled", split.left_out[shown] > 0 ? rated : "");
+  std::vector<TrustLine> lines{{split, shown, mark, "", filter, split.answers[shown]}};
   if (datasets.size() == 1) return lines;
   for (const std::string& name : datasets) {
     ConfidentAnswers own = split.answers[shown];
     std::erase_if(own, [&](const ConfidentAnswer& it) { return split.comparison.dataset(it.row).name != name; });
     if (!own.empty())
-      lines.push_back({split, shown, mark, qs(name), "labelled and dataset = " + filter_name(name), std::move(own)});
+      lines.push_back({split, shown, mark, qs(name), filter + " and dataset = " + filter_name(name), std::move(own)});
   }
   return lines;
 }
@@ -163,14 +168,14 @@ QWidget* chart_card(const std::shared_ptr<const TrustFigure>& plotted, const Que
   return card;
 }
 
-QString trust_note(const Analysed& in, const TrustedSplit& fitted, const QStringList& without) {
+QString trust_note(const Analysed& in, const TrustedSplit& fitted, const QStringList& left_out) {
   QString note = QString(
                      "ECE is the mean gap between confidence and EM, over ten bins. The threshold and the temperature "
                      "are fitted on %1, so its own rows are flattered.")
                      .arg(qs(fitted.name));
   if (fitted.elsewhere.empty()) note += " That is the split in view; choose another under Fit on, if there is one.";
   if (in.rows.size() < in.comparison.size()) note += " The filter narrows only " + qs(in.split.name) + ".";
-  return without.empty() ? note : note + " Left out for lack of probabilities: " + without.join(", ") + ".";
+  return left_out.empty() ? note : note + " Left out for lack of probabilities: " + left_out.join("; ") + ".";
 }
 
 }  // namespace
@@ -182,15 +187,17 @@ Plots trust_page(Analysed& in) {
   const auto plotted = std::make_shared<TrustFigure>();
   std::map<std::pair<bool, std::size_t>, std::vector<std::vector<SheetCell>>>
       sections;  // whether by dataset; the split
-  QStringList without;
+  QStringList left_out;
   for (std::size_t shown = 0; shown < in.shown().size(); ++shown) {
     if (fitted.answers[shown].empty()) {
-      without << in.name(in.shown()[shown]);
+      left_out << in.name(in.shown()[shown]);
       continue;
     }
     const Calibration fit = fit_calibration(fitted.answers[shown], in.accuracy);
     const std::optional<double> threshold = threshold_for(fitted.answers[shown], in.accuracy);
     for (std::size_t split = 0; split < splits.size(); ++split) {
+      if (const std::size_t count = splits[split].left_out[shown]; count > 0)
+        left_out << in.name(in.shown()[shown]) + " on " + counted(count, "question") + " of " + qs(splits[split].name);
       if (splits[split].answers[shown].empty()) continue;
       const std::vector<TrustLine> lines = lines_of(splits[split], shown, in.marks[in.shown()[shown]]);
       for (const TrustLine& line : lines) {
@@ -200,7 +207,7 @@ Plots trust_page(Analysed& in) {
     }
   }
   Plots plots{.lower = {QString("Calibration, and answering only where EM reaches %1").arg(in.accuracy),
-                        trust_note(in, fitted, without),
+                        trust_note(in, fitted, left_out),
                         {{"Model"},
                          {"Dataset"},
                          {"Questions"},

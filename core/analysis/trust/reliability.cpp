@@ -77,17 +77,20 @@ class PlattFit {
 
 ConfidentAnswers confident_answers(const Comparison& comparison, std::size_t model, std::span<const Row> rows) {
   ConfidentAnswers answers;
-  bool any = false;
   for (const Row row : rows) {
     const Judged& judged = comparison.judged(model, row);
-    if (!judged.labelled) continue;
-    any |= judged.confidence().has_value();
-    answers.push_back(
-        {decimal_of(judged.confidence().value_or(0)), judged.correct(), row, comparison.facts(row).passage_key});
+    if (!judged.labelled || !judged.confidence()) continue;
+    answers.push_back({decimal_of(*judged.confidence()), judged.correct(), row, comparison.facts(row).passage_key});
   }
-  if (!any) answers.clear();
   std::ranges::stable_sort(answers, std::greater(), &ConfidentAnswer::probability);
   return answers;
+}
+
+std::size_t count_left_out(const Comparison& comparison, std::size_t model, std::span<const Row> rows) {
+  return std::ranges::count_if(rows, [&](Row row) {
+    const Judged& judged = comparison.judged(model, row);
+    return judged.labelled && !judged.confidence();
+  });
 }
 
 Reliability reliability_of(const ConfidentAnswers& answers, const Calibration& calibration) {

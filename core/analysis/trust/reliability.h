@@ -19,9 +19,12 @@ struct ConfidentAnswer {
 
 using ConfidentAnswers = std::vector<ConfidentAnswer>;
 
-// To the labelled questions among the rows, the most confident first. An answer that is missing, or has no
-// probability, has 0. Empty if none has one.
+// To the labelled questions among the rows, the most confident first. An answer that is missing or has no probability
+// is left out: as a wrong one of probability 0, it would pass for perfect calibration.
 ConfidentAnswers confident_answers(const Comparison& comparison, std::size_t model, std::span<const Row> rows);
+
+// How many labelled questions that leaves out.
+std::size_t count_left_out(const Comparison& comparison, std::size_t model, std::span<const Row> rows);
 
 struct ConfidenceBin {
   Rows rows;  // in order

@@ -65,6 +65,16 @@ class TrustTest : public QObject {
     QVERIFY(near(risk_curve(answers, 8).back().risk.difference, 50));
   }
 
+  void answersWithoutAProbabilityDoNotDiluteTheError() {
+    Comparison comparison(mills_and_films());
+    const Predictions mills{{{{"Zoë", {}, 0.75F}}}, {{{"rye", {}, 0.75F}}}, {{{"rye and spelt"}}}, {}};
+    comparison.add("half", {mills, Predictions(2)});
+    const ConfidentAnswers answers = confident_answers(comparison, 0, comparison.all_rows());
+    QVERIFY(near(reliability_of(answers).ece.difference, 25));
+    QVERIFY(near(coverage_from(answers, 0.75).share.difference, 100));
+    QCOMPARE(count_left_out(comparison, 0, comparison.all_rows()), 4);
+  }
+
   void fitFindsTheTemperatureThatMadeTheAnswers() {
     Random random(1, "calibration");
     const Calibration truth{2.5, -0.4};
