@@ -41,9 +41,9 @@ void add_bench(CLI::App& program) {
   command.add_option("--updates", job.updates, "Updates to time, after warming up")->check(count);
   command.add_option("--questions", job.questions, "About how many questions to answer")->check(count);
   add_fields(command, job.settings, {"epochs", "steps", "eval_every", "warmup", "decay"});
-  add_fields(
-      command, job.predict,
-      {"decoder", "max_length", "overlap", "candidates", "max_answer_tokens", "no_answer", "no_answer_threshold"});
+  add_fields(command, job.predict,
+             {"decoder", "max_length", "overlap", "candidates", "max_answer_tokens", "no_answer", "no_answer_threshold",
+              "readings"});
   command.add_option("--device", job.device, "auto, cpu, cuda or cuda:N");
   command.add_flag("--json", options->json, "Print JSON");
   add_data_options(command);

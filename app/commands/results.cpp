@@ -51,6 +51,7 @@ Json entry_json(const ModelScores& row, const std::string& dataset) {
           {"max_answer_tokens", nullptr},
           {"no_answer", nullptr},
           {"no_answer_threshold", nullptr},
+          {"readings", nullptr},
           {"answerable", nullptr},
           {"unanswerable", nullptr}};
 }
@@ -91,6 +92,7 @@ Json result_json(const ModelScores& row, const Result& result) {
     entry["max_answer_tokens"] = rules->max_answer_tokens;
     entry["no_answer"] = rules->no_answer();
     entry["no_answer_threshold"] = rules->no_answer_threshold;
+    entry["readings"] = rules->readings;
   }
   if (result.score.answerable) entry["answerable"] = part_json(*result.score.answerable);
   if (result.score.unanswerable) entry["unanswerable"] = part_json(*result.score.unanswerable);

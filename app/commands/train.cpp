@@ -82,7 +82,7 @@ void add_train(CLI::App& program) {
       ->default_str("");
   add_choice(command, "--teacher-quantize", options->teacher_quantize, "Distillation: int8 teaches faster on a CPU");
   add_fields(command, job.settings);
-  add_fields(command, job.predict, {"max_length", "overlap"});
+  add_fields(command, job.predict, {"max_length", "overlap", "readings"});
   command.add_option("--checkpoint-every", job.checkpoint_every, "Updates between checkpoints (default: 5 minutes)")
       ->check(CLI::Range(1, 1'000'000'000).description(""));
   command.add_option("--device", options->device, "auto, cpu, cuda or cuda:N");

@@ -8,8 +8,7 @@
 #include "core/data/augment/generate.h"
 #include "core/engine/cuda/runtime.h"
 #include "core/engine/inference/explainer.h"
-#include "core/engine/inference/long_answers.h"
-#include "core/engine/inference/predictor.h"
+#include "core/engine/inference/readings.h"
 #include "core/engine/out_of_memory.h"
 #include "core/engine/training/trainer.h"
 #include "core/engine/translation/back_translation.h"
@@ -37,13 +36,10 @@ class TorchEngine : public Engine {
   Predictions predict(const std::string& name, const Dataset& dataset, const PredictSettings& settings,
                       const Reporter& reporter) override {
     const Model& model = load(name, reporter);
-    const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
-    const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
-    warn_of_long_answers(dataset, windows, settings.max_answer_tokens, reporter);
     Network network(model.config, chosen());
     if (chosen().card) network.piece_tokens = answering_piece(*chosen().card, footprint_of(model.config));
     kept_.model = strf("{} {}", model.folder.string(), loaded_stamp_.time_since_epoch().count());
-    return answer_questions(network, model.weights, dataset, windows, settings, reporter, &kept_);
+    return answer_in_readings(network, model, dataset, settings, reporter, kept_);
   }
 
   Explanation explain(const std::string& name, const Query& query, const ExplainTarget& target,

@@ -14,7 +14,7 @@ PartScores part_of(const Scores& scores) {
 AnswerRules answer_rules(const PredictSettings& settings, const Dataset& dataset) {
   const bool by_labels = settings.no_answer == NoAnswer::automatic;
   const bool may_abstain = by_labels ? has_unanswerable(dataset) : settings.no_answer == NoAnswer::allow;
-  return {settings.max_answer_tokens, may_abstain, may_abstain ? settings.no_answer_threshold : 0};
+  return {settings.max_answer_tokens, may_abstain, may_abstain ? settings.no_answer_threshold : 0, settings.readings};
 }
 
 std::string no_answer_note(const PredictSettings& settings, const Dataset& dataset) {
@@ -26,11 +26,16 @@ std::string no_answer_note(const PredictSettings& settings, const Dataset& datas
               dataset.name);
 }
 
+PredictSettings while_training(PredictSettings settings) {
+  settings.readings = 1;
+  return settings;
+}
+
 PredictSettings teacher_settings(PredictSettings student, Quantize quantize) {
   student.decoder = Decoder::standard;
   student.candidates = PredictSettings().candidates;
   student.quantize = quantize;
-  return student;
+  return while_training(student);
 }
 
 Evaluated evaluation_of(const Dataset& dataset, const Predictions& predictions) {

@@ -15,6 +15,9 @@ AnswerRules answer_rules(const PredictSettings& settings, const Dataset& dataset
 // What `auto` chose and why, as a sentence; empty if the settings made the choice.
 std::string no_answer_note(const PredictSettings& settings, const Dataset& dataset);
 
+// Curves, selection and teachers read once, so that more readings neither slow training nor make it run again.
+PredictSettings while_training(PredictSettings settings);
+
 // How a teacher answers: by the student's rules, but with the decoder that can give any span, and 20 candidates.
 PredictSettings teacher_settings(PredictSettings student, Quantize quantize);
 

@@ -82,6 +82,9 @@ void for_each_field(MaybeConst<PredictSettings> auto& s, auto&& visit) {
   visit(Field{"no_answer_threshold", "It abstains when its no-answer logits beat the best span's by more than this",
               -1e12, 1e12},
         s.no_answer_threshold);
+  visit(
+      Field{"readings", "2 or 3 read the sentences around the best answers again, which helps on long passages", 1, 3},
+      s.readings);
 }
 
 void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {

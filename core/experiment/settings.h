@@ -104,6 +104,7 @@ struct PredictSettings {
   int max_answer_tokens = usual_answer_tokens;
   NoAnswer no_answer = NoAnswer::automatic;
   double no_answer_threshold = 0;
+  int readings = 1;
 
   bool operator==(const PredictSettings&) const = default;
 };

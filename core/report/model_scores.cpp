@@ -102,8 +102,8 @@ std::string difference_warning(const ModelScores& reference, const ModelScores& 
     return confounded(strf("{} and {} have different decoders", reference.name, model.name));
   }
   if (rules_differ(reference, model)) {
-    return confounded(
-        strf("{} and {} differ in how long an answer may be or when to abstain", reference.name, model.name));
+    return confounded(strf("{} and {} differ in how long an answer may be, when to abstain or how often they read",
+                           reference.name, model.name));
   }
   // Given the same data, it is a method's own doing if it learns nothing from it.
   if (!reference.training_data || !model.training_data || reference.training_data == model.training_data) return "";

@@ -66,6 +66,7 @@ Names unusual_rules(const ModelScores& row) {
   if (widest.no_answer_threshold != 0) texts.push_back(strf("threshold {:g}", widest.no_answer_threshold));
   if (widest.max_answer_tokens != usual_answer_tokens)
     texts.push_back(strf("up to {} tokens", widest.max_answer_tokens));
+  if (widest.readings > 1) texts.push_back(strf("{} readings", widest.readings));
   return texts;
 }
 

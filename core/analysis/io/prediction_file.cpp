@@ -195,6 +195,7 @@ void save_predictions(const Path& file, const Dataset& dataset, const Prediction
     if (rules) {
       text += strf(R"("max_answer_tokens":{},"no_answer":"{}","no_answer_threshold":{},)", rules->max_answer_tokens,
                    rules->no_answer(), rules->no_answer_threshold);
+      if (rules->readings > 1) text += strf(R"("readings":{},)", rules->readings);
     }
     text += R"("predictions":[)";
     PassageOffsets offsets(dataset);

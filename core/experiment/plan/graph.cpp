@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/analysis/scoring/excerpt.h"
 #include "core/data/augment/copies.h"
 #include "core/data/read.h"
 #include "core/experiment/file/roles.h"
@@ -136,9 +137,12 @@ Questions Graph::probe(const Questions& source, const Probe& probe) {
 
 StepId Graph::predict(const Lineage& weights, const Questions& questions, const PredictSettings& settings,
                       const std::string& model_name) {
+  std::int64_t tokens = questions.facts.tokens;
+  for (const std::size_t most : std::span(excerpt_tokens).first(settings.readings - 1))
+    tokens += std::min(questions.facts.tokens, questions.facts.questions * static_cast<std::int64_t>(most));
   return add(PredictSpec{weights.model, questions.id, settings},
              {.title = strf("Answer {}/{} with {}", questions.group, questions.name, model_name),
-              .predict_tokens = questions.facts.tokens,
+              .predict_tokens = tokens,
               .base_model = weights.base});
 }
 

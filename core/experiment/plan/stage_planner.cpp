@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/experiment/answering.h"
+
 namespace outspan {
 namespace {
 
@@ -31,7 +33,7 @@ TrainSpec train_spec(const Graph& graph, const StageTask& task, const Variant& v
                  inputs.data,
                  inputs.watch,
                  variant.settings,
-                 graph.experiment().predict,
+                 while_training(graph.experiment().predict),
                  contents_if_folder(variant.settings.mlm_head),
                  task.stage.checkpoint_every};
   spec.settings.seed = task.seed;
@@ -76,7 +78,8 @@ void add_trial(Graph& graph, const StageTask& task, const TrainSpec& spec, const
 std::vector<StepId> step_zero(Graph& graph, const StageTask& task, const Lineage& from, const StageInputs& inputs) {
   std::vector<StepId> start;
   for (std::size_t i = 0; i < inputs.watch.size() && !task.masked_lm(); ++i)
-    start.push_back(graph.predict(from, inputs.watched[i], graph.experiment().predict, task.model.name + " at step 0"));
+    start.push_back(graph.predict(from, inputs.watched[i], while_training(graph.experiment().predict),
+                                  task.model.name + " at step 0"));
   return start;
 }
 

@@ -10,7 +10,7 @@ namespace outspan {
 
 OUTSPAN_RECORD(Started, update, device)
 OUTSPAN_RECORD(Updated, update, total, lr, tokens_per_s, memory)
-OUTSPAN_RECORD(AnswerRules, max_answer_tokens, may_abstain, no_answer_threshold)
+OUTSPAN_RECORD(AnswerRules, max_answer_tokens, may_abstain, no_answer_threshold, readings)
 OUTSPAN_RECORD(PartScores, questions, em, f1)
 OUTSPAN_RECORD(Evaluated, update, data, dataset, questions, em, f1, decoder, predictions, tokens, rules, answerable,
                unanswerable)
