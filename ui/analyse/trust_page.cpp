@@ -142,7 +142,8 @@ std::vector<TrustLine> lines_of(const TrustedSplit& split, std::size_t shown, Mo
     ConfidentAnswers own = split.answers[shown];
     std::erase_if(own, [&](const ConfidentAnswer& it) { return split.comparison.dataset(it.row).name != name; });
     if (!own.empty())
-      lines.push_back({split, shown, mark, qs(name), filter + " and dataset = " + filter_name(name), std::move(own)});
+      lines.push_back(
+          {split, shown, mark, qs(name), filter_both(filter, "dataset = " + filter_name(name)), std::move(own)});
   }
   return lines;
 }
