@@ -56,6 +56,9 @@ CurveFigure::CurveFigure(std::vector<StageCurves> stages, const CurveOptions& op
   if (remark.isEmpty() && has_folds && split.held_out() && options.layout != CurveLayout::losses) {
     remark = "A cross-validated model's score pools the folds that have ended, each on the questions that it held out.";
   }
+  if (std::ranges::any_of(stages_, &StageCurves::reads_again) && options.layout != CurveLayout::losses) {
+    remark = (remark + " Points come from one reading of each passage, and Results from several.").trimmed();
+  }
 }
 
 void CurveFigure::choose_split() {

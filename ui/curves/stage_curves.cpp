@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 
+#include "core/report/step_specs.h"
 #include "core/store/runs/curves.h"
 #include "core/store/runs/progress.h"
 
@@ -46,6 +47,14 @@ void add_fold_scores(TrialCurves& fit, const std::vector<TrialCurves>& all_folds
   }
 }
 
+bool reads_again(const Workspace& workspace, const StageCurves& stage) {
+  const auto result = std::ranges::find(stage.plan->results, stage.model, &PlannedResult::model);
+  if (result == stage.plan->results.end()) return false;
+  StepSpecs specs(workspace.steps());
+  const auto* predict = specs.find<PredictSpec>(result->answers);
+  return predict && predict->settings.readings > 1;
+}
+
 }  // namespace
 
 bool TrialCurves::has_begun() const {
@@ -70,6 +79,7 @@ void load_trials(const Workspace& workspace, StageCurves& stage, bool with_updat
   find_running(workspace, stage.running_steps, stage.trials);
   find_running(workspace, stage.running_steps, stage.folds);
   for (TrialCurves& fit : stage.trials) add_fold_scores(fit, stage.folds);
+  stage.reads_again = reads_again(workspace, stage);
 }
 
 }  // namespace outspan

@@ -55,6 +55,7 @@ struct StageCurves {
   std::set<StepId> running_steps;   // of any run
   std::vector<TrialCurves> trials;  // one for each setting and seed
   std::vector<TrialCurves> folds;   // that cross-validate those
+  bool reads_again = false;         // for its results, which its points never do
 };
 
 // Fills the trials and folds from the workspace. Updates are many, so they are read only if wanted.

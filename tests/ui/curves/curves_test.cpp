@@ -1,7 +1,9 @@
 #include "core/base/random.h"
 #include "core/data/formats/csv.h"
 #include "core/experiment/steps/step_files.h"
+#include "tests/support/program.h"
 #include "tests/support/test.h"
+#include "tests/support/tiny_study.h"
 #include "tests/ui/shown.h"
 #include "ui/charts/chart_view.h"
 #include "ui/charts/print/plot_dialog.h"
@@ -178,6 +180,20 @@ class CurvesTest : public QObject {
     for (const auto& point : request.points) points.push_back(strf("{} {} {}", point.log, point.update, point.data));
     QCOMPARE(points, Names({"a-2-high 20 val-a", "b-2-low 10 val-b"}));
     QCOMPARE(request.points.front().label, model + ", seed 2, update 20");
+  }
+
+  void pointsAreSaidToBeReadOnceIfResultsAreNot() {
+    for (const int readings : {1, 3}) {
+      const Shown<CurvesView> curves([&](const Path& workspace) {
+        const TempDir folder;
+        Json study = tiny_study(2);
+        study["readings"] = readings;
+        QCOMPARE(run_outspan({"run", folder.write("study.json", study.dump()), "--workspace", workspace}).status, 0);
+      });
+      QVERIFY(!curves.find<ChartView>().figure().panels.empty());
+      const auto says_so = [](const QLabel* label) { return label->text().contains("from one reading"); };
+      QCOMPARE(std::ranges::any_of(curves.view.findChildren<QLabel*>(), says_so), readings > 1);
+    }
   }
 
   void hoverGivesValuesAsText() {
