@@ -17,6 +17,7 @@ const std::string models_setting = "compare.models";  // ids, one a line
 
 Compared::Compared(Session& session, QObject* parent) : QObject(parent), session_(session) {
   wish_.split = session.workspace().setting(split_setting);
+  wish_.remembered = true;
   for (const QString& id : qs(session.workspace().setting(models_setting)).split('\n', Qt::SkipEmptyParts)) {
     wish_.models.push_back(id.toStdString());
   }
@@ -166,7 +167,8 @@ void Compared::accept(LoadedSplit loaded) {
   }
   loaded_ = std::move(loaded);
   // A split that appears later must not take this one's place while it is being read.
-  if (wish_.split.empty() && comparison().model_count() > 0) wish_.split = split().name;
+  if (comparison().model_count() > 0 && (std::exchange(wish_.remembered, false) || wish_.split.empty()))
+    wish_.split = split().name;
   show_wished_models();
 }
 

@@ -109,6 +109,11 @@ LoadedSplit load_split(const Workspace& workspace, const Snapshot& snapshot, con
     if (!requested.empty()) wish.models.clear();
     for (const StoredModel& model : requested) wish.models.push_back(model.id);
   }
+  // A curve's point is not kept, and it may be all that has answered the split.
+  const auto worth_reopening = [&](const Split& it) {
+    return it.name == wish.split && loaded.catalogue.has_answers(it);
+  };
+  if (wish.remembered && std::ranges::none_of(loaded.catalogue.splits, worth_reopening)) wish.split.clear();
   if (wish.request && !wish.request->split.empty()) wish.split = wish.request->split;
 
   const Split* split = best_split(loaded.catalogue, wish.split, requested);

@@ -14,6 +14,7 @@ struct ComparisonWish {
   std::string split;
   Names models;  // ids
   std::optional<CompareRequest> request;
+  bool remembered = false;  // from when the workspace was last open, so the split may have lost its models
 };
 
 // A split with every model that has answered it.

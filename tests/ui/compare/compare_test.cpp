@@ -511,6 +511,10 @@ class CompareTest : public QObject {
     QCOMPARE(window.compared.split().sets.size(), 3);
     QCOMPARE(window.compared.split().dataset_names().size(), 1);
     QVERIFY(!window.view.findChild<UpdateSlider*>()->isHidden());
+
+    const Window reopened(trained);
+    QCOMPARE(reopened.compared.split().name, "val");
+    QCOMPARE(reopened.shown(), Names{"tuned"});
   }
 
   void trainedModelsCanBeWoundBackAndAskedAgain() {
