@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/report/score_table.h"
+
 namespace outspan {
 namespace {
 
@@ -29,18 +31,23 @@ void refer_to_first(std::span<ScoreLine> lines) {
 
 void refer_to_named(std::span<ScoreLine> lines, const std::string& name) {
   std::set<std::string> names;
+  std::set<std::string> meant;  // ids, since a model's marks differ from split to split
+  for (const ScoreLine& line : lines) {
+    const ModelScores& row = *line.scores;
+    names.insert({row.model, row.name});
+    if (row.model == name || row.name == name || is_printed_as(row, name)) meant.insert(row.id);
+  }
+  if (meant.empty())
+    throw InputError(strf("No result is of a model '{}'; {}", name, suggest(name, {names.begin(), names.end()})));
   for (const ScoreLine& candidate : lines) {
     const ModelScores& base = *candidate.scores;
-    names.insert({base.model, base.name});
-    if (base.model != name && base.name != name) continue;
+    if (!meant.contains(base.id)) continue;
     for (ScoreLine& line : lines) {
       const ModelScores& row = *line.scores;
       if (row.split.name != base.split.name || !difference_obstacle(base, row).empty()) continue;
       if (!line.reference || row.run == base.run) line.reference = &base;
     }
   }
-  if (names.contains(name)) return;
-  throw InputError(strf("No result is of a model '{}'; {}", name, suggest(name, {names.begin(), names.end()})));
 }
 
 void drop_repeats(std::vector<ScoreLine>& lines) {

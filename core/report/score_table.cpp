@@ -41,6 +41,17 @@ bool shares_run_name(const ModelScores& row, std::span<const ScoreLine> lines) {
   });
 }
 
+// A table names the run only if it has several, and numbers it only if another has its name.
+std::string model_detail(const ModelScores& row, bool named, bool numbered) {
+  if (!named) return row.planned_seeds > 1 ? strf("{} seeds", row.seeds.size()) : "";
+  return model_cell(row).detail + (numbered ? strf(", run {}", row.run) : "");
+}
+
+std::string joined(const ScoreCell& cell, bool numeric) {
+  if (cell.detail.empty()) return cell.text;
+  return numeric ? cell.text + " " + cell.detail : strf("{} ({})", cell.text, cell.detail);
+}
+
 std::string selection_text(Selection selection) {
   if (selection == Selection::none) return "no selection";
   return selection == Selection::reported ? "selected on reported" : name_of(selection) + " selection";
@@ -145,6 +156,13 @@ Names best_scores(std::span<const ScoreLine> lines, const std::vector<ScoreColum
   return texts;
 }
 
+bool is_printed_as(const ModelScores& row, const std::string& text) {
+  const std::string name = model_cell(row).text;
+  const Names details{"", model_detail(row, false, false), model_detail(row, true, false),
+                      model_detail(row, true, true)};
+  return std::ranges::any_of(details, [&](const std::string& detail) { return joined({name, detail}, false) == text; });
+}
+
 TextTable reading_table(std::span<const ScoreLine> lines) {
   const std::vector<ScoreColumn> columns = score_columns(lines);
   const Names best = best_scores(lines, columns);
@@ -156,20 +174,12 @@ TextTable reading_table(std::span<const ScoreLine> lines) {
     Names& row = table.rows.emplace_back();
     for (const ScoreColumn& column : columns) {
       ScoreCell cell = score_cell(line, column);
-      if (column.kind == Kind::model && !several_runs) {
-        cell.detail = line.scores->planned_seeds > 1 ? strf("{} seeds", line.scores->seeds.size()) : "";
-      }
-      if (column.kind == Kind::model && shares_run_name(*line.scores, lines)) {
-        cell.detail += strf(", run {}", line.scores->run);
-      }
+      if (column.kind == Kind::model)
+        cell.detail = model_detail(*line.scores, several_runs, shares_run_name(*line.scores, lines));
       if (!cell.text.empty() && cell.text == best[row.size()]) {
         table.bold[{table.rows.size() - 1, row.size()}] = {0, static_cast<std::uint32_t>(cell.text.size())};
       }
-      if (cell.detail.empty()) {
-        row.push_back(cell.text);
-      } else {
-        row.push_back(column.numeric() ? cell.text + " " + cell.detail : strf("{} ({})", cell.text, cell.detail));
-      }
+      row.push_back(joined(cell, column.numeric()));
     }
   }
   if (!lines.empty()) table.caption = strf("Results on {}.", lines.front().scores->split.name);

@@ -53,6 +53,9 @@ Names score_footnotes(std::span<const ScoreLine> lines);
 // The rows' warnings in full, each once, after the names of the models that have it.
 Names warning_notes(std::span<const ScoreLine> lines);
 
+// Whether some reading_table() would have this in the row's first cell, as in "tuned § (3 seeds, few, run 2)".
+bool is_printed_as(const ModelScores& row, const std::string& text);
+
 // For readers: "45.21 ± 1.20" in one cell, the best in bold, footnotes in the caption and warnings below.
 TextTable reading_table(std::span<const ScoreLine> lines);
 

@@ -147,6 +147,13 @@ class ScoreTableTest : public QObject {
 
     lines.at(2).reference = lines.at(3).scores;  // now it has a difference that the first line lacks
     QCOMPARE(names(lines).size(), 4);
+
+    for (const std::string printed : {"faster § (few, run 2)", "faster § (few)", "faster §"}) {
+      for (ScoreLine& line : lines) line.reference = nullptr;
+      refer_to_named(lines, printed);
+      QVERIFY2(lines.at(0).reference == lines.at(3).scores, printed.c_str());
+    }
+    QVERIFY_THROWS_EXCEPTION(InputError, refer_to_named(lines, "faster § (few, run 1)"));
   }
 
   void latexTableGroupsItsHeadingsAndCompiles() {
