@@ -12,8 +12,7 @@ template <class Settings>
 void add_fields(CLI::App& command, Settings& settings, const Names& except = {}) {
   for_each_field(settings, [&]<class T>(const Field& field, T& member) {
     if (std::ranges::count(except, field.key) > 0) return;
-    std::string flag = std::string("--") + field.key;
-    std::ranges::replace(flag, '_', '-');
+    const std::string flag = flag_of(field.key);
     const auto set = [field, flag, &member](const std::string& text) {
       try {
         field_from_json(field, text, member);

@@ -31,6 +31,11 @@ double number_from_json(const Field& field, const Json& value, bool whole) {
   return *number;
 }
 
+std::string flag_of(std::string key) {
+  std::ranges::replace(key, '_', '-');
+  return "--" + key;
+}
+
 std::string text_from_json(const Json& value) {
   if (!value.is_string()) throw InputError(strf("{} must be text in quotes.", shown(value)));
   return value.get<std::string>();

@@ -22,6 +22,9 @@ double number_from_json(const Field& field, const Json& value, bool whole);
 // Throws InputError for anything but text.
 std::string text_from_json(const Json& value);
 
+// "--max-length" for "max_length".
+std::string flag_of(std::string key);
+
 template <class T>
 Json field_to_json(const T& member) {
   if constexpr (IsOptional<T>::value) {

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/analysis/io/table.h"
+#include "core/experiment/field_json.h"
 #include "core/experiment/steps/step_files.h"
 #include "core/report/selection_scores.h"
 #include "core/store/runs/disk.h"
@@ -77,6 +78,21 @@ const ModelFact* find_fact(const ModelCard& card, const std::string& title) {
   return found == card.facts.end() ? nullptr : &*found;
 }
 
+// The folder holds only weights, so its user must ask for the way in which they answered.
+std::string predict_command(const Workspace& workspace, const PlannedResult& result) {
+  StepSpecs specs(workspace.steps());
+  const auto* predict = specs.find<PredictSpec>(result.answers);
+  if (!predict) return "";
+  std::string flags;
+  const Json changed = settings_to_json(predict->settings);
+  for (const auto& [key, value] : changed.items())
+    flags += strf(" {} {}", flag_of(key), value.is_string() ? value.get<std::string>() : value.dump());
+  return strf(
+      "\nIn this folder, this command answers as the model did in its experiment:\n\n"
+      "```sh\noutspan predict --model .{} DATA -o answers.json\n```\n",
+      flags);
+}
+
 std::string readme(const Workspace& workspace, const Report& report, const Result& exported) {
   const PlannedResult& chosen = *exported.planned;
   PlannedModel model{exported.plan.get(), chosen.model};
@@ -101,9 +117,9 @@ std::string readme(const Workspace& workspace, const Report& report, const Resul
     }
   }
   return strf(
-      "# {}\n\nA model for extractive question answering, exported by Outspan from the experiment {}.\n\n{}\n{}",
+      "# {}\n\nA model for extractive question answering, exported by Outspan from the experiment {}.\n\n{}\n{}{}",
       markdown_text(report.names.label(exported.run, chosen)), markdown_text(exported.plan->name), to_markdown(facts),
-      to_markdown(scores));
+      to_markdown(scores), predict_command(workspace, chosen));
 }
 
 }  // namespace

@@ -110,6 +110,7 @@ class ResultsTest : public QObject {
   void exportedFolderHasTheCardOfItsWeights() {
     const TempDir folder;
     Json study = tiny_study(20);
+    study.update({{"readings", 2}, {"decoder", "cs224n"}, {"max_answer_tokens", 9}});
     study["models"][1]["name"] = "my *tuned*";
     study["models"][1]["stages"][0].update(Json{{"lr", {1e-9, 1e-2}}, {"seed", {1, 2}}, {"select", "reported"}});
     QCOMPARE(run_study(folder, study).status, 0);
@@ -122,6 +123,7 @@ class ResultsTest : public QObject {
     for (const std::string& part :
          Names{R"(# my \*tuned\* (seed 2))", "| Data | val/questions |", "| Share trained on | 100% |", "| seed | 2 |",
                "| lr | 1e-09 or 0.01 |", strf("| Chosen | lr 0.01, update {} |", update), "Warning: Scored on its own",
+               "predict --model . --decoder cs224n --max-answer-tokens 9 --readings 2 DATA -o",
                strf("| val | questions | 6 | {:.2f} | {:.2f} |\n\n", *second.score.em, *second.score.f1)}) {
       VERIFY_CONTAINS(card, part);
     }

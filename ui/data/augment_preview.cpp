@@ -120,8 +120,7 @@ void AugmentPreview::translate() {
   const QString input = scratch_.filePath("example.json");
   write_squad(input.toStdString(), source());
   QStringList arguments{"augment", input, "-o", scratch_.filePath("copy.json")};
-  for (const auto& [key, value] : settings_.document().items())
-    arguments << "--" + qs(key).replace('_', '-') + "=" + typed(value);
+  for (const auto& [key, value] : settings_.document().items()) arguments << qs(flag_of(key)) + "=" + typed(value);
 
   translator_ = new QProcess(this);
   translator_said_.clear();
