@@ -43,7 +43,7 @@ void add_bench(CLI::App& program) {
   add_fields(command, job.settings, {"epochs", "steps", "eval_every", "warmup", "decay"});
   add_fields(command, job.predict,
              {"decoder", "max_length", "overlap", "candidates", "max_answer_tokens", "no_answer", "no_answer_threshold",
-              "readings"});
+              "readings", "spacing"});
   command.add_option("--device", job.device, "auto, cpu, cuda or cuda:N");
   command.add_flag("--json", options->json, "Print JSON");
   add_data_options(command);

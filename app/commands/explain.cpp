@@ -11,6 +11,7 @@
 #include "core/experiment/steps/steps.h"
 #include "core/store/answers/explanations.h"
 #include "core/store/runs/monitor.h"
+#include "core/store/search/document_search.h"
 #include "core/text/offsets.h"
 #include "core/text/unicode.h"
 
@@ -19,7 +20,7 @@ namespace {
 
 struct ExplainOptions {
   std::string model;
-  Query query;
+  Query query{.settings = DocumentQuestion().settings};  // so that it explains what `ask` answers
   Path file;
   std::string answer;
   std::string over;

@@ -21,11 +21,7 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
   const auto drain = [&] {
     Tokens scratch;
     for (std::size_t first = taken.fetch_add(share); first < count; first = taken.fetch_add(share)) {
-      for (std::size_t index = first; index < std::min(first + share, count); ++index) {
-        scratch.ids.clear();
-        scratch.spans.clear();
-        work(index, scratch);
-      }
+      for (std::size_t index = first; index < std::min(first + share, count); ++index) work(index, scratch);
     }
   };
   const std::size_t threads = std::min<std::size_t>(std::thread::hardware_concurrency(), count / (4 * share));
@@ -61,8 +57,7 @@ Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape
   }
   for_each_in_parallel(passages_.size(), [&](std::size_t passage, Tokens& scratch) {
     if (first_equal_[passage] != passage) return;
-    tokenizer.encode(dataset.passages[passage].text, scratch);
-    tokenizer.complete_spans(dataset.passages[passage].text, scratch);
+    encode_spaced(tokenizer, dataset.passages[passage].text, shape.spacing, scratch);
     passages_[passage] = scratch;  // a copy has no spare capacity
   });
   if (use == Use::passages) {
@@ -75,7 +70,7 @@ Windows::Windows(const Dataset& dataset, const Tokenizer& tokenizer, WindowShape
   questions_.resize(dataset.questions.size());
   const std::ptrdiff_t longest = std::min(max_question_tokens, (shape.max_length - template_size) / 2);
   for_each_in_parallel(questions_.size(), [&](std::size_t question, Tokens& scratch) {
-    tokenizer.encode(dataset.questions[question].text, scratch);
+    encode_spaced(tokenizer, dataset.questions[question].text, shape.spacing, scratch);
     questions_[question].assign(scratch.ids.begin(), scratch.ids.begin() + std::min(longest, std::ssize(scratch.ids)));
   });
   for (std::uint32_t index = 0; index < questions_.size(); ++index) {

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "core/data/dataset.h"
-#include "core/text/tokenizer.h"
+#include "core/text/spacing.h"
 
 namespace outspan {
 
 struct WindowShape {
   int max_length = 384;  // tokens, the question and the special ones included
   int overlap = 128;     // passage tokens that neighbours share; half of them where that leaves no room to advance
+  Spacing spacing = Spacing::kept;
 };
 
 // A question and part of its passage, or only that part for masked LM, set in the tokenizer's PairTemplate.

@@ -241,7 +241,7 @@ void add_scaled(Weights& sum, const Weights& part, double scale) {
 WindowShape fitting_shape(WindowShape wanted, const Model& model, const Reporter& reporter) {
   if (wanted.max_length <= model.config.positions) return wanted;
   const int length = static_cast<int>(model.config.positions);
-  const WindowShape shape{length, std::min(wanted.overlap, length / 3)};
+  const WindowShape shape{length, std::min(wanted.overlap, length / 3), wanted.spacing};
   reporter.warn(strf("{} reads at most {} tokens, so windows have that length and overlap by {}.", model.name,
                      shape.max_length, shape.overlap));
   return shape;

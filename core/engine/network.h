@@ -58,4 +58,8 @@ void add_scaled(Weights& sum, const Weights& part, double scale);
 // The windows that the model can read: `wanted`, or with a warning, as long as its positions allow.
 WindowShape fitting_shape(WindowShape wanted, const Model& model, const Reporter& reporter);
 
+inline WindowShape shape_of(const PredictSettings& settings) {
+  return {settings.max_length, settings.overlap, settings.spacing};
+}
+
 }  // namespace outspan

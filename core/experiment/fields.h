@@ -85,6 +85,7 @@ void for_each_field(MaybeConst<PredictSettings> auto& s, auto&& visit) {
   visit(
       Field{"readings", "2 or 3 read the sentences around the best answers again, which helps on long passages", 1, 3},
       s.readings);
+  visit(Field{"spacing", "single reads line breaks and runs of spaces as one space, in training too"}, s.spacing);
 }
 
 void for_each_field(MaybeConst<AugmentSettings> auto& s, auto&& visit) {

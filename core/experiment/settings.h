@@ -8,6 +8,7 @@
 #include "core/analysis/scoring/answer_rules.h"
 #include "core/base/names.h"
 #include "core/experiment/methods.h"
+#include "core/text/spacing.h"
 
 namespace outspan {
 
@@ -105,6 +106,7 @@ struct PredictSettings {
   NoAnswer no_answer = NoAnswer::automatic;
   double no_answer_threshold = 0;
   int readings = 1;
+  Spacing spacing = Spacing::kept;  // training follows it too, so that a model answers on text like that it learnt from
 
   bool operator==(const PredictSettings&) const = default;
 };

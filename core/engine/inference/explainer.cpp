@@ -83,7 +83,7 @@ void add_to_words(std::vector<WordWeight>& words, std::span<const Span> tokens, 
 
 Explanation explain_answer(Network& network, const Model& model, const Query& query, Span answer,
                            std::optional<Span> over, const Reporter& reporter) {
-  const WindowShape shape = fitting_shape({query.settings.max_length, query.settings.overlap}, model, reporter);
+  const WindowShape shape = fitting_shape(shape_of(query.settings), model, reporter);
   const Windows windows(query.dataset(), model.tokenizer, shape, Windows::Use::prediction);
   const Term other = locate(windows, over.value_or(Span{}), query.passage, windows[0]);
   const Term own = locate(windows, answer, query.passage, *other.window);
@@ -91,7 +91,8 @@ Explanation explain_answer(Network& network, const Model& model, const Query& qu
   if (over) by_window[over->size() > 0 ? other.window : own.window].push_back({other.window, other.positions, -1});
 
   Explanation explanation{answer, over, unweighted_words(query.passage), unweighted_words(query.question)};
-  const std::vector<Span> question = model.tokenizer.encode(query.question).spans;
+  Tokens question;
+  encode_spaced(model.tokenizer, query.question, shape.spacing, question);
   std::int64_t done = 0;
   const auto advance = [&] {
     throw_if_interrupted();
@@ -101,7 +102,7 @@ Explanation explain_answer(Network& network, const Model& model, const Query& qu
     const at::Tensor weights =
         token_weights(network, model, {sequence_of(windows, *window)}, terms, !over, advance, reporter);
     const std::size_t asked = window->passage_at - 1 - model.tokenizer.pair_template().between.size();
-    add_to_words(explanation.question, std::span(question).first(asked), weights.data_ptr<float>() + 1);
+    add_to_words(explanation.question, std::span(question.spans).first(asked), weights.data_ptr<float>() + 1);
     add_to_words(explanation.passage, windows.spans(*window), weights.data_ptr<float>() + window->passage_at);
   }
   return explanation;

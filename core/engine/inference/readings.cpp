@@ -46,7 +46,7 @@ Predictions reread(const Dataset& dataset, const Windows& windows, const Predict
 
 Predictions answer_in_readings(Network& network, const Model& model, const Dataset& dataset,
                                const PredictSettings& settings, const Reporter& reporter, KeptLogits& kept) {
-  const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
+  const WindowShape shape = fitting_shape(shape_of(settings), model, reporter);
   const Windows windows(dataset, model.tokenizer, shape, Windows::Use::prediction);
   warn_of_long_answers(dataset, windows, settings.max_answer_tokens, reporter);
   if (settings.readings == 1)

@@ -13,8 +13,8 @@ Evaluator::Evaluator(const TrainJob& job, const Model& model, const Reporter& re
     : job_(job), model_(model), reporter_(reporter) {
   if (job.evaluations.empty()) return;
   const bool mlm = !facts_of(job.settings.method).answers_questions();
-  const WindowShape wanted = mlm ? WindowShape{job.settings.max_length, job.settings.overlap}
-                                 : WindowShape{job.predict.max_length, job.predict.overlap};
+  const WindowShape wanted =
+      mlm ? WindowShape{job.settings.max_length, job.settings.overlap, job.predict.spacing} : shape_of(job.predict);
   const WindowShape shape = fitting_shape(wanted, model, reporter);
   for (const Evaluation& evaluation : job.evaluations) {
     windows_.emplace_back(evaluation.dataset, model.tokenizer, shape,

@@ -72,13 +72,13 @@ Model model_for_training(const std::string& name, const TrainSettings& settings,
 }
 
 Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSettings& chosen, const Device& device,
-                 const Reporter& listener, const std::vector<Predictions>& lessons)
+                 const Reporter& listener, const std::vector<Predictions>& lessons, Spacing spacing)
     : model(start),
       settings(chosen),
       reporter(listener),
       network(model.config, device),
       optimizer(optimizer_for(model, device.place)),
-      examples(examples_of(data, lessons)),
+      examples(examples_of(data, lessons, spacing)),
       runs_ahead(device.place.is_cuda()) {
   if (device.card) {
     const std::string free = size_text(static_cast<double>(device.card->free_bytes));
@@ -91,8 +91,9 @@ Learner::Learner(Model& start, const std::vector<Dataset>& data, const TrainSett
   }
 }
 
-Examples Learner::examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons) {
-  const WindowShape shape = fitting_shape({settings.max_length, settings.overlap}, model, reporter);
+Examples Learner::examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons,
+                              Spacing spacing) {
+  const WindowShape shape = fitting_shape({settings.max_length, settings.overlap, spacing}, model, reporter);
   if (settings.mention == Mention::labelled || !facts_of(settings.method).trains(TaskHead::span))
     return {data, model.tokenizer, shape, settings, reporter, lessons};
   std::vector<Dataset> moved = data;

@@ -16,7 +16,7 @@ Model model_for_training(const std::string& name, const TrainSettings& settings,
 struct Learner {
   // Takes the model's weights to the device. The model, the settings and the reporter must outlive it.
   Learner(Model& model, const std::vector<Dataset>& data, const TrainSettings& settings, const Device& device,
-          const Reporter& reporter, const std::vector<Predictions>& lessons = {});
+          const Reporter& reporter, const std::vector<Predictions>& lessons = {}, Spacing spacing = Spacing::kept);
 
   // Starts `update`, counted from 0, and gives the event of the update that has ended. On a GPU that is the one
   // before, so that the next batch is prepared and queued while the device works. Throws Diverged.
@@ -45,7 +45,7 @@ struct Learner {
     Stopwatch watch;
   };
 
-  Examples examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons);
+  Examples examples_of(const std::vector<Dataset>& data, const std::vector<Predictions>& lessons, Spacing spacing);
   Queued queue(std::int64_t update);
 
   std::optional<LossScaler> scaler_;

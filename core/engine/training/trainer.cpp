@@ -21,7 +21,7 @@ class Trainer {
       : job_(job),
         reporter_(reporter),
         model_(model),
-        learner_(model, job.data, job.settings, device, reporter, job.lessons),
+        learner_(model, job.data, job.settings, device, reporter, job.lessons, job.predict.spacing),
         evaluator_(job, model, reporter) {
     if (job.settings.interpolate == 0) return;
     for (const auto& [name, weight] : model.weights) start_[name] = weight.clone();

@@ -10,8 +10,8 @@ namespace outspan {
 struct DocumentQuestion {
   std::string model;
   std::string question;
-  std::vector<Path> files;  // as list_documents() gives them
-  PredictSettings settings;
+  std::vector<Path> files;                               // as list_documents() gives them
+  PredictSettings settings{.spacing = Spacing::single};  // documents are often wrapped
   int answers = 5;
   std::optional<std::int64_t> most_passages = 30;  // of a larger collection, only the best are read
 };
