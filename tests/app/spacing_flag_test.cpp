@@ -1,6 +1,7 @@
 #include "core/data/write.h"
 #include "core/store/runs/monitor.h"
 #include "core/text/offsets.h"
+#include "tests/support/byte_level_model.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_study.h"
@@ -9,20 +10,6 @@ using namespace outspan;
 using namespace outspan::test;
 
 namespace {
-
-// The tiny RoBERTa, given a tokenizer that has tokens for white space. Without merges, its ids fit the embeddings.
-struct ByteLevelModel : TempDir {
-  ByteLevelModel() {
-    for (const char* file : {"config.json", "model.safetensors"}) fs::copy(fixture("models/roberta") / file, path());
-    fs::copy(fixture("tokenizers/roberta/tokenizer_config.json"), path());
-    Json tokenizer = read_json(fixture("tokenizers/roberta/tokenizer.json"));
-    Json& model = tokenizer["model"];
-    for (const Json& pair : model["merges"])
-      model["vocab"].erase(pair[0].get<std::string>() + pair[1].get<std::string>());
-    model["merges"].clear();
-    write("tokenizer.json", tokenizer.dump());
-  }
-};
 
 std::string roberta() {
   static const ByteLevelModel model;

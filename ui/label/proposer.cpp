@@ -101,8 +101,8 @@ std::vector<Proposal> Proposer::proposals(const Question& question, const std::s
     if (known) proposal.prediction = known->value;
     if (!fresh) continue;
     ++waiting_;
-    session_.model_servers().ask(model.model, {question.text, passage, {.candidates = 3}}, this,
-                                 [this, key](const ServerReply<Prediction>& reply) {
+    session_.model_servers().ask(model.model, {question.text, passage, {.candidates = 3, .spacing = Spacing::single}},
+                                 this, [this, key](const ServerReply<Prediction>& reply) {
                                    --waiting_;
                                    replies_[key] = reply;
                                    // A model whose first reply is an error cannot be loaded, and is not tried again

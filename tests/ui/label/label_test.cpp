@@ -6,6 +6,7 @@
 #include "core/data/write.h"
 #include "core/report/model_card.h"
 #include "core/store/labels/collections.h"
+#include "tests/support/byte_level_model.h"
 #include "tests/support/program.h"
 #include "tests/support/test.h"
 #include "tests/support/tiny_model.h"
@@ -17,6 +18,7 @@
 #include "ui/compare/compare_view.h"
 #include "ui/label/collection_bar.h"
 #include "ui/label/label_view.h"
+#include "ui/label/proposer.h"
 #include "ui/passage/passage_pane.h"
 #include "ui/session/model_servers.h"
 #include "ui/shell/main_window.h"
@@ -96,6 +98,20 @@ class LabelTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void wrappedPassageGetsTheProposalOfItsCleanTwin() {
+    const TempDir folder;
+    const ByteLevelModel model;
+    Labeller user(folder / "workspace", {model.path()});
+    Proposer proposer(user.window.session());
+    const auto proposed = [&](const std::string& passage) {
+      const Question question{"1", "Who built it?"};
+      proposer.proposals(question, passage);
+      wait_until([&] { return !proposer.waiting(); }, "the proposal");
+      return proposer.proposals(question, passage).at(0).prediction.candidates.at(0).probability.value();
+    };
+    QCOMPARE(proposed("Ada built\n  the mill.\n\nIt grinds rye."), proposed("Ada built the mill. It grinds rye."));
+  }
+
   void folderOfTextBecomesATunedModelThatAnswers() {
     const TempDir folder;
     for (int i = 0; i < 4; ++i)
