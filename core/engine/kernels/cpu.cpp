@@ -24,12 +24,21 @@ void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(
             [&](std::int64_t task) { work(task * size, std::min(count, (task + 1) * size)); });
 }
 
-void run_shrinking_ranges(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& work) {
+void run_blocks(std::int64_t blocks, std::int64_t count,
+                const std::function<void(std::int64_t, std::int64_t, std::int64_t)>& work) {
   const std::int64_t threads = threads_at_hand();
-  if (threads == 1) return work(0, count);
+  const std::int64_t sharing = threads == 1 ? 1 : 3 * std::max<std::int64_t>(2, threads / blocks);
   std::vector<std::int64_t> edges{0};
-  while (edges.back() < count) edges.push_back(edges.back() + 1 + (count - edges.back()) / (3 * threads));
-  run_tasks(std::ssize(edges) - 1, [&](std::int64_t task) { work(edges[task], edges[task + 1]); });
+  while (edges.back() < count) edges.push_back(edges.back() + (count - edges.back() + sharing - 1) / sharing);
+  std::vector<std::atomic<std::size_t>> taken(blocks);
+  const auto take_ranges = [&](std::int64_t block) {
+    for (std::size_t end = ++taken[block]; end < edges.size(); end = ++taken[block])
+      work(block, edges[end - 1], edges[end]);
+  };
+  run_tasks(blocks + threads - 1, [&](std::int64_t task) {
+    if (task < blocks) return take_ranges(task);
+    for (std::int64_t other = 0; other < blocks; ++other) take_ranges((task + other) % blocks);
+  });
 }
 
 std::int64_t threads_at_hand() {

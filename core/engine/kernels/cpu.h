@@ -24,8 +24,10 @@ void run_tasks(std::int64_t count, const std::function<void(std::int64_t)>& task
 // Calls work(first, end) for consecutive ranges of `size`, as tasks.
 void run_ranges(std::int64_t count, std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& work);
 
-// The same with ranges that get shorter, down to one, so that the threads end together.
-void run_shrinking_ranges(std::int64_t count, const std::function<void(std::int64_t, std::int64_t)>& work);
+// Calls work(block, first, end) for ranges that cover `count` items in each block. A thread keeps to a block of its own
+// while there are any, and then helps with the others. The ranges get shorter, so that the threads end together.
+void run_blocks(std::int64_t blocks, std::int64_t count,
+                const std::function<void(std::int64_t, std::int64_t, std::int64_t)>& work);
 
 // The threads that tasks begun here would get.
 std::int64_t threads_at_hand();

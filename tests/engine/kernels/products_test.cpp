@@ -73,14 +73,15 @@ class ProductsTest : public QObject {
   // Panels hold what the arithmetic reads, so that one tile at a time gives the product.
   void everyArithmeticMultipliesWhatIsPackedForIt() {
     at::manual_seed(5);
-    const at::Tensor a = at::randn({5, 301}) + 1;
-    const at::Tensor b = at::randn({panel_columns, 301});
-    const std::map<Element, double> limits{{Element::fp32, 5e-6}, {Element::bf16, 1e-2}, {Element::int16, 1e-3}};
+    // Numbers that bf16 holds exactly, so that any error is the arithmetic's own.
+    const at::Tensor a = (at::randn({5, 301}) + 1).to(at::kBFloat16).to(at::kFloat);
+    const at::Tensor b = at::randn({panel_columns, 301}).to(at::kBFloat16).to(at::kFloat);
+    const std::map<Element, double> limits{{Element::fp32, 5e-6}, {Element::bf16, 5e-6}, {Element::int16, 1e-3}};
     for (const Arithmetic& arithmetic : arithmetics()) {
       if (arithmetic.element == Element::int8) continue;
       for (const bool along : {true, false}) {
         const Passes passes(a.size(1), arithmetic, whole_scheme);
-        const Tiles left = in_tiles(along ? a : turned(a), arithmetic, whole_scheme);
+        const Tiles left = in_tiles(along ? a : turned(a), {0, a.size(0)}, arithmetic, whole_scheme);
         const at::Tensor panel = in_panels(along ? b : turned(b), arithmetic, whole_scheme);
         const auto* const right = static_cast<const Word*>(panel.data_ptr());
         const at::Tensor c = at::ones({arithmetic.shape.rows, panel_columns});
@@ -194,10 +195,13 @@ class ProductsTest : public QObject {
     const at::Tensor b = at::randn({500, 400});
     const int threads = at::get_num_threads();
     for (const auto& [type, limit] : own_types()) {
-      at::set_num_threads(3);
-      const at::Tensor shared = times_transpose(a, b, {type});
       at::set_num_threads(1);
-      QVERIFY(times_transpose(a, b, {type}).equal(shared));
+      const at::Tensor alone = times_transpose(a, b, {type});
+      for (const int sharing : {3, 16}) {  // with more blocks of rows than threads, and with fewer
+        at::set_num_threads(sharing);
+        QVERIFY(times_transpose(a, b, {type}).equal(alone));
+        QVERIFY(times_transpose(turned(a), b, {type}).equal(alone));
+      }
     }
     at::set_num_threads(threads);
   }

@@ -33,8 +33,16 @@ struct Tiles {
   std::vector<RowScale> scales;                                          // in int8, one for each line
 };
 
+// Some of the lines of each of a scheme's parts.
+struct Lines {
+  std::int64_t first, count;
+};
+
+// The factor in a form that this scheme can read. In another, each call of in_tiles() would copy all of it.
+at::Tensor with_runs(const at::Tensor& factor, const Scheme& scheme);
+
 // Only int8 takes a `centre`; see rounded_to_bytes().
-Tiles in_tiles(const at::Tensor& factor, const Arithmetic& arithmetic, const Scheme& scheme,
+Tiles in_tiles(const at::Tensor& factor, Lines lines, const Arithmetic& arithmetic, const Scheme& scheme,
                const at::Tensor& centre = {});
 
 }  // namespace outspan

@@ -3,6 +3,9 @@
 #include <ATen/ATen.h>
 #include <ATen/ceil_div.h>
 
+#include <atomic>
+#include <mutex>
+
 #include "core/engine/kernels/cpu.h"
 #include "core/engine/kernels/functions.h"
 
@@ -11,7 +14,7 @@
 namespace outspan {
 namespace {
 
-constexpr std::int64_t most_task_rows = 384;
+constexpr std::int64_t most_block_rows = 384;
 constexpr std::int64_t least_halved_side = 384;
 
 Element element_of(at::ScalarType type) {
@@ -30,10 +33,16 @@ const Scheme& scheme_for(at::ScalarType type, std::int64_t shortest_side) {
   return type == at::kFloat && shortest_side >= least_halved_side ? strassen_scheme : whole_scheme;
 }
 
+// Rows of the left factor. They are packed just before their turn and freed after it, so they stay in the cache.
+struct RowBlock {
+  Lines rows;
+  std::once_flag packed;
+  Tiles tiles;
+  std::atomic<std::int64_t> panels_done;
+};
+
 struct Product {
   const Arithmetic& arithmetic;
-  const Tiles& tiles;
-  const Word* a;
   std::span<const Word> panels;
   Passes passes;
   std::int64_t rows, out;
@@ -84,8 +93,8 @@ OUTSPAN_KERNEL void finish_row(const Product& it, float (&values)[panel_columns]
 
 // Adds up what each of the scheme's products gave for one tile, `step` apart in `sums`.
 template <const Scheme& Cut, int Block = 0>
-OUTSPAN_KERNEL void finish_tile(const Product& it, std::int64_t row, std::int64_t rows, std::int64_t panel,
-                                const float* const tile, std::int64_t step) {
+OUTSPAN_KERNEL void finish_tile(const Product& it, const RowBlock& left, std::int64_t row, std::int64_t rows,
+                                std::int64_t panel, const float* const tile, std::int64_t step) {
   const Place place = place_of<Cut>(it, Block, row, rows, panel);
   const float* sums = tile;
   constexpr std::size_t products = Cut.products.size();
@@ -93,7 +102,7 @@ OUTSPAN_KERNEL void finish_tile(const Product& it, std::int64_t row, std::int64_
   for (std::int64_t r = 0; r < place.rows; ++r, sums += panel_columns) {
     alignas(64) float values[panel_columns];
     if (products == 1 && it.steps) {
-      const RowScale scale = it.tiles.scales[place.row + r];
+      const RowScale scale = left.tiles.scales[row - left.rows.first + r];
       const float* const steps = it.steps + place.column;
       const float* const weight_sums = it.sums + place.column;
       for (int i = 0; i < panel_columns; ++i)
@@ -111,16 +120,17 @@ OUTSPAN_KERNEL void finish_tile(const Product& it, std::int64_t row, std::int64_
     }
     finish_row(it, values, place.row + r, place);
   }
-  if constexpr (Block + 1 < Cut.parts * Cut.parts) finish_tile<Cut, Block + 1>(it, row, rows, panel, tile, step);
+  if constexpr (Block + 1 < Cut.parts * Cut.parts) finish_tile<Cut, Block + 1>(it, left, row, rows, panel, tile, step);
 }
 
-// Rows `first` to `end` of each block. `sums` has room for [products, end - first + 1, 64].
+// `sums` has room for [products, rows + 1, 64].
 template <const Scheme& Cut>
-OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::int64_t first, std::int64_t end,
-                                   float* sums) {
+OUTSPAN_KERNEL void multiply_panel(const Product it, const RowBlock* left, std::int64_t panel, float* sums) {
   constexpr std::int64_t products = std::ssize(Cut.products);
   constexpr int blocks = Cut.parts * Cut.parts;
-  const Tiles& a = it.tiles;
+  const Tiles& a = left->tiles;
+  const auto* const tiles = static_cast<const Word*>(a.memory.data_ptr());
+  const std::int64_t first = left->rows.first, end = first + left->rows.count;
   const Passes passes = it.passes;
   const std::int64_t tile_height = it.arithmetic.shape.rows, strip = it.arithmetic.shape.strip_columns;
   const std::int64_t sums_step = (end - first + 1) * panel_columns;
@@ -131,7 +141,7 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
           it.panels.subspan(((panel * products + product) * passes.count + pass) * passes.step * panel_columns);
       auto ahead = b.subspan(passes.step * panel_columns);
       const bool is_last = product == products - 1 && pass == passes.count - 1;
-      const Word* tile = it.a + product * a.product_step + pass * a.pass_step + first / tile_height * a.tile_step;
+      const Word* tile = tiles + product * a.product_step + pass * a.pass_step;
       for (std::int64_t row = first; row < end; row += tile_height, tile += a.tile_step) {
         const std::int64_t rows = std::min(tile_height, end - row);
         float* const own = sums + (products * passes.count > 1 ? (row - first) * panel_columns : 0);
@@ -144,7 +154,7 @@ OUTSPAN_KERNEL void multiply_panel(const Product it, std::int64_t panel, std::in
         it.arithmetic.multiply({tile, a.row_step, a.word_step, b.data(), strip, passes.step * strip,
                                 own + product * sums_step, panel_columns, rows, panel_columns, passes.words, pass > 0,
                                 next});
-        if (is_last) finish_tile<Cut>(it, row, rows, panel, own, sums_step);
+        if (is_last) finish_tile<Cut>(it, *left, row, rows, panel, own, sums_step);
       }
     }
   }
@@ -178,12 +188,9 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
   TORCH_CHECK(x.dim() == 2 && passes.total() == panels.size(2), "the factors' sizes differ");
   at::Tensor result = at::empty({x.size(0), out}, finish.type);
   if (result.numel() == 0) return result;
-  const Tiles tiles = in_tiles(x, arithmetic, scheme, centre);
   auto [bias, steps, sums] = std::array{padded_row(finish.bias), padded_row(finish.steps), padded_row(finish.sums)};
   bias.resize(out + panel_columns);
   const Product product{arithmetic,
-                        tiles,
-                        static_cast<const Word*>(tiles.memory.data_ptr()),
                         {static_cast<const Word*>(panels.data_ptr()), panels.nbytes() / sizeof(Word)},
                         passes,
                         x.size(0),
@@ -195,25 +202,37 @@ at::Tensor times_panels(const at::Tensor& x, const at::Tensor& panels, std::int6
                         or_null(sums),
                         finish.gelu};
 
-  // A task takes several panels in turn, so that it can fetch the next one; a thread still gets several tasks.
+  // Few panels would give each thread too few tasks.
   const std::int64_t threads = threads_at_hand();
   const std::int64_t rows = scheme.part_of(x.size(0));
   const std::int64_t wanted = threads > 1 ? 8 * threads : 1;
   const std::int64_t cuts =
-      std::max(at::ceil_div(x.size(0), most_task_rows),
+      std::max(at::ceil_div(x.size(0), most_block_rows),
                std::min(at::ceil_div(wanted, panels.size(0)), rows / (8 * arithmetic.shape.rows)));
-  const std::int64_t task_rows = at::round_up(at::ceil_div(rows, cuts), arithmetic.shape.rows);
-  const std::int64_t pairs = at::ceil_div(rows, task_rows) * panels.size(0);
-  const auto multiply = [&](auto... arguments) {
-    if (scheme.parts > 1) return vectorised<multiply_panel<strassen_scheme>>(arguments...);
-    vectorised<multiply_panel<whole_scheme>>(arguments...);
+  const std::int64_t block_rows = at::round_up(at::ceil_div(rows, cuts), arithmetic.shape.rows);
+  std::vector<RowBlock> blocks(at::ceil_div(rows, block_rows));
+  const auto packed = [&, given = with_runs(x, scheme)](std::int64_t index) {
+    RowBlock& block = blocks[index];
+    std::call_once(block.packed, [&] {
+      block.rows = {index * block_rows, std::min(block_rows, rows - index * block_rows)};
+      block.tiles = in_tiles(given, block.rows, arithmetic, scheme, centre);
+    });
+    return &block;
   };
-  run_shrinking_ranges(pairs, [&](std::int64_t begin, std::int64_t end) {
-    const at::Tensor room = at::empty({panels.size(1), task_rows + 1, panel_columns}, at::kFloat);
-    for (std::int64_t pair = begin; pair < end; ++pair) {
-      const std::int64_t first = pair / panels.size(0) * task_rows;
-      multiply(product, pair % panels.size(0), first, std::min(rows, first + task_rows), room.data_ptr<float>());
+  // Threads without a block of their own help to pack, in place of waiting.
+  for (std::int64_t index = 0; std::ssize(blocks) < threads && index < std::ssize(blocks); ++index) packed(index);
+  run_blocks(std::ssize(blocks), panels.size(0), [&](std::int64_t index, std::int64_t first, std::int64_t end) {
+    RowBlock* const block = packed(index);
+    const at::Tensor room = at::empty({panels.size(1), block_rows + 1, panel_columns}, at::kFloat);
+    for (std::int64_t panel = first; panel < end; ++panel) {
+      if (scheme.parts > 1) {
+        vectorised<multiply_panel<strassen_scheme>>(product, block, panel, room.data_ptr<float>());
+      } else {
+        vectorised<multiply_panel<whole_scheme>>(product, block, panel, room.data_ptr<float>());
+      }
     }
+    const std::int64_t done = block->panels_done += end - first;
+    if (done == panels.size(0)) block->tiles = {};
   });
   return result;
 }

@@ -1,28 +1,17 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/engine/kernels/cpu.h"
 #include "core/engine/kernels/products/tiles.h"
 
-// Prepares a line for a scaled arithmetic. In int16 that makes its numbers whole. In fp32 it gives both factors one
-// size, so that adding them loses neither.
+// Prepares packed lines for a scaled arithmetic. In int16 that makes their numbers whole. In fp32 it gives both factors
+// one size, so that adding them loses neither.
 
 namespace outspan {
-
-// The size of each of several runs of numbers.
-template <int Count>
-struct Extents {
-  OUTSPAN_KERNEL void add(std::int64_t index, float value) {
-    squares[index] += value * value;
-    raise_to(largest[index], std::abs(value));
-  }
-
-  alignas(64) std::array<float, Count> squares{}, largest{};
-};
 
 // What one unit of a scaled line stands for. It is NaN if the line holds one.
 OUTSPAN_KERNEL float step_of(float squares, float largest, Element element) {
@@ -53,44 +42,52 @@ OUTSPAN_KERNEL Word plus_product(Word sum, Word first, Word second) {
   return sum + half(first, 0) * half(second, 0) + half(first, 16) * half(second, 16);
 }
 
-// The sum of the products of the first two in each `pair_step` words. The word after the last is read, but does not
-// count.
+// A word's first and last number, before it is scaled. One of int16 then still holds bf16.
 template <Element Kind>
-OUTSPAN_KERNEL Word surplus_of(const Word* line, std::int64_t words, std::int64_t pair_step) {
-  static constexpr auto masks_by_step = [] {
-    std::array<std::array<Word, most_pass_words>, std::max(avx2_pairs.word_unit, avx512_pairs.word_unit)> masks{};
-    for (std::size_t step = 1; step <= masks.size(); ++step) {
-      for (std::size_t i = 0; i < most_pass_words; i += step) masks[step - 1][i] = ~Word{0};
-    }
-    return masks;
-  }();
-  const auto& firsts = masks_by_step[pair_step - 1];
-  alignas(64) std::array<Word, row_lanes> sums{};
-  across(words, [&](std::int64_t i, int lane) OUTSPAN_INLINED {
-    sums[lane] = plus_product<Kind>(sums[lane], line[i] & firsts[i], line[i + 1] & firsts[i]);
-  });
-  if constexpr (Kind == Element::int16) return std::reduce(sums.begin(), sums.end());
-  return std::bit_cast<Word>(lane_sum(std::bit_cast<std::array<float, row_lanes>>(sums)));
+OUTSPAN_KERNEL std::pair<float, float> numbers_in(Word word) {
+  if constexpr (Kind == Element::fp32) return {std::bit_cast<float>(word), 0};
+  return {std::bit_cast<float>(word << 16), std::bit_cast<float>(word & 0xffff0000)};
 }
 
-// Writes the words of one pass of one line, and its notes.
-template <Element Kind>
-OUTSPAN_KERNEL void scale_line(const float* __restrict values, std::int64_t words, std::int64_t pair_step,
-                               Word* __restrict line) {
-  const std::int64_t count = words * elements_in_word(Kind);
-  Extents<row_lanes> lanes;
-  across(count, [&](std::int64_t i, int lane) OUTSPAN_INLINED { lanes.add(lane, values[i]); });
-  const float step = step_of(lane_sum(lanes.squares), lane_max(lanes.largest), Kind);
-  const float gain = gain_of(step);
-  if constexpr (Kind == Element::fp32) {
-    across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { line[i] = std::bit_cast<Word>(values[i] * gain); });
-  } else {
-    typedef std::uint16_t Short __attribute__((may_alias));
-    auto* const shorts = reinterpret_cast<Short*>(line);
-    across(count, [&](std::int64_t i, int) OUTSPAN_INLINED { shorts[i] = rounded_short(values[i] * gain); });
+// Scales a group of [words, Width] in place, and adds its notes. Each of its `Width` lines keeps to lanes of its own.
+template <Element Kind, int Width>
+OUTSPAN_KERNEL void scale_group(Word* __restrict group, std::int64_t words, std::int64_t pair_step) {
+  constexpr int lanes = std::lcm(Width, row_lanes);
+  const auto for_each_word = [&](auto visit) OUTSPAN_INLINED {
+    Word *run = group, *const end = group + words * Width;
+    for (; end - run >= lanes; run += lanes) {
+      for (int lane = 0; lane < lanes; ++lane) visit(run[lane], lane);
+    }
+    for (int lane = 0; lane < end - run; ++lane) visit(run[lane], lane);
+  };
+  alignas(64) float squares[lanes] = {}, largest[lanes] = {}, gains[lanes];
+  for_each_word([&](Word word, int lane) OUTSPAN_INLINED {
+    const auto [first, last] = numbers_in<Kind>(word);
+    squares[lane] += first * first + last * last;
+    raise_to(largest[lane], std::max(std::abs(first), std::abs(last)));
+  });
+  for (int line = 0; line < Width; ++line) {
+    for (int lane = line + Width; lane < lanes; lane += Width) {
+      squares[line] += squares[lane];
+      raise_to(largest[line], largest[lane]);
+    }
+    const float step = step_of(squares[line], largest[line], Kind);
+    group[(words + step_note) * Width + line] = std::bit_cast<Word>(step);
+    for (int lane = line; lane < lanes; lane += Width) gains[lane] = gain_of(step);
   }
-  line[words + step_note] = std::bit_cast<Word>(step);
-  line[words + surplus_note] = pair_step > 0 ? surplus_of<Kind>(line, words, pair_step) : 0;
+  for_each_word([&](Word& word, int lane) OUTSPAN_INLINED {
+    const auto [first, last] = numbers_in<Kind>(word);
+    word = Kind == Element::fp32 ? std::bit_cast<Word>(first * gains[lane])
+                                 : rounded_short(first * gains[lane]) | rounded_short(last * gains[lane]) << 16;
+  });
+  alignas(64) Word surpluses[Width] = {};
+  for (std::int64_t word = 0; pair_step > 0 && word < words; word += pair_step) {
+    const Word* pair = group + word * Width;
+    asm("" : "+r"(pair));  // or Clang would vectorise along the depth, with gathers
+    for (int line = 0; line < Width; ++line)
+      surpluses[line] = plus_product<Kind>(surpluses[line], pair[line], pair[Width + line]);
+  }
+  std::copy_n(surpluses, Width, group + (words + surplus_note) * Width);
 }
 
 }  // namespace outspan

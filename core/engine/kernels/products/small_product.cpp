@@ -58,7 +58,7 @@ void small_product(const Arithmetic& arithmetic, const MatrixView& a, const Matr
   Words right = words_of(b.transposed(), arithmetic.element, 1);
   if (right.line_step != 1) {
     Word* const turned = room(2, words * c.columns);
-    vectorised<turn>(right.data, right.line_step, c.columns, words, turned, c.columns);
+    vectorised<turn<>>(right.data, right.line_step, c.columns, words, turned, c.columns);
     right = {turned, 1, c.columns};
   }
   Tile tile{

@@ -101,30 +101,28 @@ OUTSPAN_KERNEL void multiply(const Tile tile) {
   }
 }
 
-template <class Set, bool AlongRows>
+template <class Set>
 OUTSPAN_KERNEL void multiply_paired_columns(const Tile& tile, std::int64_t column, const Word*& ahead,
                                             std::int64_t ahead_step) {
   using Sums = Set::Sums;
   constexpr int rows = avx512_pairs.rows, vectors = tile_column_unit / Set::lanes;
-  const std::int64_t row_step = AlongRows ? tile.a_row_step : 1;
-  constexpr std::int64_t word_step = AlongRows ? 1 : rows;
   Sums sums[rows * vectors] = {};
   const Word* a = tile.a;
   const Word* b = column_of(tile, column);
   const Word* next_tile = a + rows * (tile.words + note_count) + (column > 0 ? rows / 2 * tile.words : 0);
-  for (std::int64_t word = 0; word < tile.words; word += 3, a += 3 * word_step, b += 3 * tile_column_unit) {
+  for (std::int64_t word = 0; word < tile.words; word += 3, a += 3 * rows, b += 3 * tile_column_unit) {
     __builtin_prefetch(ahead += ahead_step, 0, 2);
     __builtin_prefetch(next_tile += 3 * rows / 2, 0, 2);
     Sums factors[3 * vectors];
     unrolled<3 * vectors>([&](int i) OUTSPAN_INLINED { factors[i] = reinterpret_cast<const Sums*>(b)[i]; });
     // Pairs alternate with the single words of other rows, so that adders and multipliers both always have work.
     unrolled<rows>([&](int r) OUTSPAN_INLINED {
-      const Word first = a[r * row_step], second = a[r * row_step + word_step];
+      const Word first = a[r], second = a[rows + r];
       unrolled<vectors>([&](int v) OUTSPAN_INLINED {
         Set::add_pair(sums[r * vectors + v], first, second, factors[v], factors[vectors + v]);
       });
       const int other = (r + rows / 2) % rows;
-      const Word third = a[other * row_step + 2 * word_step];
+      const Word third = a[2 * rows + other];
       unrolled<vectors>([&](int v)
                             OUTSPAN_INLINED { Set::add(sums[other * vectors + v], third, factors[2 * vectors + v]); });
     });
@@ -136,13 +134,8 @@ template <class Set>
 OUTSPAN_KERNEL void multiply_paired(const Tile tile) {
   const Word* ahead = tile.ahead.data();
   const std::int64_t ahead_step = std::ssize(tile.ahead) * tile_column_unit * 3 / (tile.columns * tile.words);
-  for (std::int64_t column = 0; column < tile.columns; column += tile_column_unit) {
-    if (tile.a_word_step == 1) {
-      multiply_paired_columns<Set, true>(tile, column, ahead, ahead_step);
-    } else {
-      multiply_paired_columns<Set, false>(tile, column, ahead, ahead_step);
-    }
-  }
+  for (std::int64_t column = 0; column < tile.columns; column += tile_column_unit)
+    multiply_paired_columns<Set>(tile, column, ahead, ahead_step);
 }
 
 }  // namespace outspan::tile_loops

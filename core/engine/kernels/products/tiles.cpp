@@ -10,25 +10,21 @@ namespace {
 using namespace tile_loops;
 
 // A pair takes nearly twice the loads of two single words here, so six words have only one.
-template <class Set, bool AlongRows>
+template <class Set>
 OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, const Word*& ahead,
                                         std::int64_t ahead_step, const Word*& next_tile) {
   using Sums = Set::Sums;
   constexpr int rows = avx2_pairs.rows, unit = avx2_pairs.word_unit, width = avx2_pairs.strip_columns;
-  constexpr std::int64_t word_step = AlongRows ? 1 : rows;
   Sums sums[rows * 2] = {};
-  const Word* a[rows];
-  unrolled<rows>([&](int r) OUTSPAN_INLINED { a[r] = tile.a + r * (AlongRows ? tile.a_row_step : 1); });
+  const Word* a = tile.a;
   const Word* b = tile.b + strip * tile.b_strip_step;
-  for (const Word* const end = b + tile.words * width; b != end; b += unit * width) {
+  for (const Word* const end = b + tile.words * width; b != end; a += unit * rows, b += unit * width) {
     // Each pointer keeps a register, since an address with an index is slower.
-    asm volatile("" : "+r"(b));
-    unrolled<AlongRows ? rows : 1>([&](int r) OUTSPAN_INLINED { asm volatile("" : "+r"(a[r])); });
+    asm volatile("" : "+r"(a), "+r"(b));
     __builtin_prefetch(ahead += ahead_step, 0, 2);
     __builtin_prefetch(next_tile += 2 * unit, 0, 2);
     const Sums* const factors = reinterpret_cast<const Sums*>(b);  // two for each word
-    const auto own = [&](int r, int word)
-                         OUTSPAN_INLINED -> const Word& { return AlongRows ? a[r][word] : a[0][word * word_step + r]; };
+    const auto own = [&](int r, int word) OUTSPAN_INLINED -> const Word& { return a[word * rows + r]; };
     // Each vector's pairs are followed by half of the single words, which lets the loads catch up.
     unrolled<2>([&](int v) OUTSPAN_INLINED {
       const Sums b1 = factors[2 + v], b0 = factors[v];
@@ -39,9 +35,8 @@ OUTSPAN_KERNEL void multiply_avx2_strip(const Tile& tile, std::int64_t strip, co
         unrolled<rows>([&](int r) OUTSPAN_INLINED { Set::add_row(sums + 2 * r, own(r, word), both); });
       });
     });
-    unrolled<rows>([&](int r) OUTSPAN_INLINED { a[r] += unit * word_step; });
   }
-  store_sums<Set, rows, 2>(tile, strip * width, a[0], b, sums);
+  store_sums<Set, rows, 2>(tile, strip * width, a, b, sums);
 }
 
 template <class Set>
@@ -51,13 +46,8 @@ template <class Set>
   const Word* ahead = tile.ahead.data();
   const Word* next_tile = tile.a + avx2_pairs.rows * (tile.words + note_count);
   const std::int64_t ahead_step = std::ssize(tile.ahead) * avx2_pairs.word_unit / (strips * tile.words);
-  for (std::int64_t strip = 0; strip < strips; ++strip) {
-    if (tile.a_word_step == 1) {
-      multiply_avx2_strip<Set, true>(tile, strip, ahead, ahead_step, next_tile);
-    } else {
-      multiply_avx2_strip<Set, false>(tile, strip, ahead, ahead_step, next_tile);
-    }
-  }
+  for (std::int64_t strip = 0; strip < strips; ++strip)
+    multiply_avx2_strip<Set>(tile, strip, ahead, ahead_step, next_tile);
 }
 
 [[gnu::target("avx512f"), gnu::flatten]] void paired_floats(const Tile& tile) {

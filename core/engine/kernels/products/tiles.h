@@ -53,7 +53,7 @@ struct Arithmetic {
   // It multiplies the first two words of each unit as one, and leaves the rest to the adders (Winograd, 1968):
   //   (a₀ + b₁)(a₁ + b₀) = a₀b₀ + a₁b₁ + a₀a₁ + b₀b₁
   // The last two terms are a line's surplus, which is summed once, when the line is packed. `a` has all of a tile's
-  // rows, and its words run without a gap either along the rows or across them. A strip of `b` has no gaps.
+  // rows, side by side at each depth. Neither it nor a strip of `b` has gaps.
   bool paired = false;
   TileShape shape;
 

@@ -27,10 +27,10 @@ constexpr int square_side = 16;
 typedef Word WordRow __attribute__((vector_size(square_side * sizeof(Word)), aligned(4), may_alias));
 
 // Within every square of twice this side, swaps the upper right quarter with the lower left one.
-template <int Side, int... Lane>
-OUTSPAN_KERNEL void swap_quarters(WordRow* rows, std::integer_sequence<int, Lane...> /*lanes*/) {
+template <int Side, int Rows, int... Lane>
+OUTSPAN_KERNEL void swap_quarters(WordRow (&rows)[Rows], std::integer_sequence<int, Lane...> /*lanes*/) {
 #pragma GCC unroll 16
-  for (int row = 0; row < square_side; ++row) {
+  for (int row = 0; row < Rows; ++row) {
     if (row & Side) continue;
     const WordRow upper = rows[row];
     const WordRow lower = rows[row + Side];
@@ -39,29 +39,34 @@ OUTSPAN_KERNEL void swap_quarters(WordRow* rows, std::integer_sequence<int, Lane
   }
 }
 
-// Transposes a square of words.
+// Transposes `Rows` lines of 16 words. Eight lines or fewer make two small squares, side by side.
+template <int Rows = square_side>
 OUTSPAN_KERNEL void turn_square(const Word* from, std::int64_t from_step, Word* to, std::int64_t to_step) {
-  WordRow rows[square_side];
+  constexpr int side = Rows > 8 ? square_side : 8;
+  WordRow rows[side] = {};
 #pragma GCC unroll 16
-  for (int row = 0; row < square_side; ++row) rows[row] = *reinterpret_cast<const WordRow*>(from + row * from_step);
+  for (int row = 0; row < Rows; ++row) rows[row] = *reinterpret_cast<const WordRow*>(from + row * from_step);
   constexpr auto lanes = std::make_integer_sequence<int, square_side>();
-  swap_quarters<8>(rows, lanes);
+  if constexpr (side > 8) swap_quarters<8>(rows, lanes);
   swap_quarters<4>(rows, lanes);
   swap_quarters<2>(rows, lanes);
   swap_quarters<1>(rows, lanes);
 #pragma GCC unroll 16
-  for (int row = 0; row < square_side; ++row) *reinterpret_cast<WordRow*>(to + row * to_step) = rows[row];
+  for (int word = 0; word < square_side; ++word)
+    std::memcpy(to + word * to_step, reinterpret_cast<const Word*>(&rows[word % side]) + word / side * side,
+                Rows * sizeof(Word));
 }
 
-// Transposes `rows` × `columns` words. The rows are a multiple of a square's side.
+// Transposes `rows` × `columns` words. The rows are a multiple of `Rows`.
+template <int Rows = square_side>
 OUTSPAN_KERNEL void turn(const Word* from, std::int64_t from_step, std::int64_t rows, std::int64_t columns, Word* to,
                          std::int64_t to_step) {
-  for (std::int64_t row = 0; row < rows; row += square_side, from += square_side * from_step) {
+  for (std::int64_t row = 0; row < rows; row += Rows, from += Rows * from_step) {
     std::int64_t column = 0;
     for (; column + square_side <= columns; column += square_side)
-      turn_square(from + column, from_step, to + column * to_step + row, to_step);
+      turn_square<Rows>(from + column, from_step, to + column * to_step + row, to_step);
     for (; column < columns; ++column) {
-      for (int i = 0; i < square_side; ++i)
+      for (int i = 0; i < Rows; ++i)
         std::memcpy(to + column * to_step + row + i, from + i * from_step + column, sizeof(Word));
     }
   }
