@@ -16,24 +16,29 @@ at::Tensor embed_all(const Layers& layers, const Packed& batch, const at::Tensor
   return x;
 }
 
-at::Tensor post_norm_layer(Layers& layers, const std::string& layer, at::Tensor x, const Packed& batch,
-                           const AttentionForm& form = {}) {
+Stream unrounded(const at::Tensor& x) {
+  return {x, x};
+}
+
+Stream post_norm_layer(Layers& layers, const std::string& layer, Stream x, const Packed& batch,
+                       const AttentionForm& form = {}) {
   const DropoutRates& rates = layers.rates;
-  const at::Tensor context = attend(layers.qkv(x, layer), batch, layers.dropout(rates.attention), layers.kernels, form);
+  const at::Tensor context =
+      attend(layers.qkv(x.input, layer), batch, layers.dropout(rates.attention), layers.kernels, form);
   const at::Tensor attended = layers.dense(context, layer + "attention_out");
-  x = layers.add_and_norm(x, attended, rates.attention_output, layer + "attention_norm");
-  const at::Tensor inner = layers.dense(x, layer + "up", layers.config.activation);
-  return layers.add_and_norm(x, layers.dense(inner, layer + "down"), rates.hidden, layer + "output_norm");
+  x = layers.add_and_norm(x.residual, attended, rates.attention_output, layer + "attention_norm");
+  const at::Tensor inner = layers.dense(x.input, layer + "up", layers.config.activation);
+  return layers.add_and_norm(x.residual, layers.dense(inner, layer + "down"), rates.hidden, layer + "output_norm");
 }
 
 at::Tensor forward(const PostNorm& design, Layers& layers, const Packed& batch) {
   const at::Tensor positions = design.padding ? positions_after(*design.padding, batch) : batch.positions;
-  at::Tensor x = layers.finish_embeddings(embed_all(layers, batch, positions));
-  if (layers.has("widen.weight")) x = layers.dense(x, "widen");
+  const at::Tensor embedded = layers.finish_embeddings(embed_all(layers, batch, positions));
+  Stream x = unrounded(layers.has("widen.weight") ? layers.dense(embedded, "widen") : embedded);
   for (std::int64_t index = 0; index < layers.config.layers; ++index) {
     x = post_norm_layer(layers, strf("layer.{}.", index), x, batch);
   }
-  return x;
+  return x.residual;
 }
 
 at::Tensor forward(const ModernBert& design, Layers& layers, const Packed& batch) {
@@ -42,21 +47,22 @@ at::Tensor forward(const ModernBert& design, Layers& layers, const Packed& batch
   const Rotation global_rotation = rotation_of(batch, config.width / config.heads, design.global_base);
   const Rotation local_rotation = rotation_of(batch, config.width / config.heads, design.local_base);
 
-  at::Tensor x = layers.finish_embeddings(layers.embed(batch.ids, "words"));
+  Stream x = unrounded(layers.finish_embeddings(layers.embed(batch.ids, "words")));
   for (std::int64_t index = 0; index < config.layers; ++index) {
     const std::string layer = strf("layer.{}.", index);
     const bool local = design.local[index];
-    const at::Tensor normed = index == 0 ? x : layers.norm(x, layer + "attention_norm");
-    const at::Tensor qkv = layers.qkv(normed, layer);
+    const at::Tensor qkv = layers.qkv(x.input, layer);
     const AttentionForm form{.reach = local ? config.reach : 0, .rotation = local ? local_rotation : global_rotation};
     const at::Tensor context = attend(qkv, batch, layers.dropout(rates.attention), layers.kernels, form);
-    x = layers.add(x, layers.dense(context, layer + "attention_out"), rates.attention_output);
+    const at::Tensor attended = layers.dense(context, layer + "attention_out");
+    x = layers.add_and_norm(x.residual, attended, rates.attention_output, layer + "up_norm", Carried::sum);
 
-    const at::Tensor halves = layers.dense(layers.norm(x, layer + "up_norm"), layer + "up");
+    const at::Tensor halves = layers.dense(x.input, layer + "up");
     const at::Tensor gated = drop(layers.gate(halves), layers.dropout(rates.hidden));
-    x = layers.add(x, layers.dense(gated, layer + "down"), 0);
+    const std::string next_norm = index + 1 < config.layers ? strf("layer.{}.attention_norm", index + 1) : "final_norm";
+    x = layers.add_and_norm(x.residual, layers.dense(gated, layer + "down"), 0, next_norm, Carried::sum);
   }
-  return layers.transform(layers.norm(x, "final_norm"), "head.");
+  return layers.transform(x.input, "head.");
 }
 
 // [R, 2, heads, D]: a query and a key for each row of the distance table. Zeros stand for a term that the model lacks.
@@ -92,7 +98,7 @@ at::Tensor forward(const Deberta& design, Layers& layers, const Packed& batch) {
     table = layers.weights.at("distances");
     if (design.distance_norm) table = layers.norm(table, "distance_norm");
   }
-  at::Tensor x = embedded;
+  Stream x = unrounded(embedded);
   for (std::int64_t index = 0; index < layers.config.layers; ++index) {
     const std::string layer = strf("layer.{}.", index);
     if (table.defined()) {
@@ -100,10 +106,10 @@ at::Tensor forward(const Deberta& design, Layers& layers, const Packed& batch) {
     }
     x = post_norm_layer(layers, layer, x, batch, form);
     if (index == 0 && design.convolution_size > 0) {
-      x = layers.norm(x + convolve(design, layers, embedded, batch), "convolution_norm");
+      x = unrounded(layers.norm(x.residual + convolve(design, layers, embedded, batch), "convolution_norm"));
     }
   }
-  return x;
+  return x.residual;
 }
 
 }  // namespace

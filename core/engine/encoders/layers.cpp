@@ -3,7 +3,6 @@
 #include <ATen/ATen.h>
 
 #include "core/engine/kernels/cpu_gate.h"
-#include "core/engine/kernels/cpu_norm.h"
 #include "core/engine/kernels/int8_linear.h"
 #include "core/engine/kernels/linear.h"
 
@@ -46,7 +45,7 @@ at::Tensor Layers::qkv(const at::Tensor& x, const std::string& layer) const {
 
 at::Tensor Layers::norm(const at::Tensor& x, const std::string& name) const {
   const at::Tensor& gain = weights.at(name + ".weight");
-  if (fits_own_norm(x)) return cpu_norm(x, {}, gain, bias(name), config.norm_epsilon);
+  if (fits_own_kernels(x)) return cpu_norm(x, {}, {}, {gain, bias(name), config.norm_epsilon}).residual;
   return at::layer_norm(x.to(gain.scalar_type()), gain.sizes(), gain, bias(name), config.norm_epsilon);
 }
 
@@ -54,18 +53,18 @@ at::Tensor Layers::finish_embeddings(const at::Tensor& x) {
   return drop(norm(x, "embedding_norm"), dropout(rates.embedding.value_or(rates.hidden)));
 }
 
-at::Tensor Layers::add(const at::Tensor& residual, const at::Tensor& x, double rate) {
-  return kernels == Kernels::fused ? add_dropped(residual, x, dropout(rate)) : residual + drop(x, dropout(rate));
-}
-
-at::Tensor Layers::add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name) {
-  if (rate > 0 || !fits_own_norm(residual) || !fits_own_norm(x)) return norm(add(residual, x, rate), name);
-  return cpu_norm(residual, x, weights.at(name + ".weight"), bias(name), config.norm_epsilon);
+Stream Layers::add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name,
+                            Carried carried) {
+  if (fits_own_kernels(residual) && fits_own_kernels(x))
+    return cpu_norm(residual, x, dropout(rate), {weights.at(name + ".weight"), bias(name), config.norm_epsilon},
+                    carried);
+  const at::Tensor sum = residual + drop(x, dropout(rate));
+  const at::Tensor normed = norm(sum, name);
+  return {carried == Carried::sum ? sum : normed, normed};
 }
 
 at::Tensor Layers::gate(const at::Tensor& x) const {
-  if (kernels == Kernels::fused && config.activation == Activation::gelu && fits_cpu_kernels(x))
-    return cpu_gelu_gate(x);
+  if (config.activation == Activation::gelu && fits_own_kernels(x)) return cpu_gelu_gate(x);
   const std::vector<at::Tensor> halves = x.chunk(2, 1);
   return activate(halves[0], config.activation) * halves[1];
 }
@@ -79,8 +78,8 @@ at::Tensor Layers::optional(const std::string& name) const {
   return found != weights.end() ? found->second : at::Tensor();
 }
 
-bool Layers::fits_own_norm(const at::Tensor& x) const {
-  return kernels == Kernels::fused && !at::GradMode::is_enabled() && fits_cpu_kernels(x);
+bool Layers::fits_own_kernels(const at::Tensor& x) const {
+  return kernels == Kernels::fused && fits_cpu_kernels(x);
 }
 
 at::Tensor activate(const at::Tensor& x, Activation activation) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/engine/encoders/encoder.h"
+#include "core/engine/kernels/cpu_norm.h"
 
 namespace outspan {
 
@@ -20,10 +21,9 @@ class Layers {
   at::Tensor norm(const at::Tensor& x, const std::string& name) const;
   // The embeddings' norm and dropout.
   at::Tensor finish_embeddings(const at::Tensor& x);
-  // residual + x, with dropout on x.
-  at::Tensor add(const at::Tensor& residual, const at::Tensor& x, double rate);
-  // norm(add(residual, x, rate), name)
-  at::Tensor add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name);
+  // The norm of residual + x, with dropout on x.
+  Stream add_and_norm(const at::Tensor& residual, const at::Tensor& x, double rate, const std::string& name,
+                      Carried carried = Carried::norm);
   // The activation of the left half of the columns, times the right half.
   at::Tensor gate(const at::Tensor& x) const;
   // norm(activation(dense(x))), which comes before a head's projection.
@@ -38,7 +38,7 @@ class Layers {
   // Undefined if there is no such weight.
   at::Tensor optional(const std::string& name) const;
   at::Tensor bias(const std::string& name) const { return optional(name + ".bias"); }
-  bool fits_own_norm(const at::Tensor& x) const;
+  bool fits_own_kernels(const at::Tensor& x) const;
 
   Random keys_;
   at::Tensor words_;

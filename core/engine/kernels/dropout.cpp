@@ -1,15 +1,11 @@
 #include "core/engine/kernels/dropout.h"
 
 #include <ATen/ATen.h>
-#include <torch/csrc/autograd/custom_function.h>
 
 #include "core/engine/kernels/cpu.h"
 
 namespace outspan {
 namespace {
-
-using torch::autograd::AutogradContext;
-using torch::autograd::variable_list;
 
 constexpr std::int64_t block = 1 << 11;
 constexpr std::int64_t blocks_in_task = 32;
@@ -46,22 +42,6 @@ at::Tensor masked_sum(at::Tensor target, const at::Tensor& base, const at::Tenso
   return target;
 }
 
-struct AddDropped : torch::autograd::Function<AddDropped> {
-  static at::Tensor forward(AutogradContext* context, const at::Tensor& residual, const at::Tensor& x,
-                            const Dropout& dropout) {
-    context->saved_data = {
-        {"type", x.scalar_type()}, {"rate", dropout.rate}, {"key", static_cast<std::int64_t>(dropout.key)}};
-    return masked_sum(at::empty_like(residual), residual, x, dropout);
-  }
-
-  static variable_list backward(AutogradContext* context, const variable_list& grads) {
-    auto& saved = context->saved_data;
-    const Dropout dropout{saved["rate"].toDouble(), static_cast<std::uint64_t>(saved["key"].toInt())};
-    const at::Tensor grad = grads[0].contiguous();
-    return {grad, masked_sum(at::empty(grad.sizes(), saved["type"].toScalarType()), {}, grad, dropout), {}};
-  }
-};
-
 }  // namespace
 
 void seed_dropout(at::Device place, std::uint64_t seed) {
@@ -80,11 +60,6 @@ at::Tensor drop(const at::Tensor& x, const Dropout& dropout, std::int64_t first)
 bool fits_cpu_kernels(const at::Tensor& x) {
   const bool type_fits = x.scalar_type() == at::kFloat || x.scalar_type() == at::kBFloat16;
   return x.is_cpu() && !x.is_sparse() && type_fits && x.is_contiguous();
-}
-
-at::Tensor add_dropped(const at::Tensor& residual, const at::Tensor& x, const Dropout& dropout) {
-  if (fits_cpu_kernels(residual) && fits_cpu_kernels(x)) return AddDropped::apply(residual, x, dropout);
-  return residual + drop(x, dropout);
 }
 
 void add_into(const at::Tensor& sum, const at::Tensor& x) {

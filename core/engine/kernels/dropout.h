@@ -52,9 +52,6 @@ at::Tensor drop(const at::Tensor& x, const Dropout& dropout, std::int64_t first 
 // Whether Outspan's own CPU kernels take this tensor: fp32 or bf16, and dense.
 bool fits_cpu_kernels(const at::Tensor& x);
 
-// residual + drop(x), in one pass over memory where it can be. It cannot be differentiated twice.
-at::Tensor add_dropped(const at::Tensor& residual, const at::Tensor& x, const Dropout& dropout);
-
 // sum += x. LibTorch's CPU form would first make an fp32 copy of a bf16 `x`.
 void add_into(const at::Tensor& sum, const at::Tensor& x);
 

@@ -1,5 +1,6 @@
 // Each kernel against the plain way, or against its definition written out in full.
 
+#include <ATen/core/grad_mode.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "core/engine/encoders/positions.h"
@@ -109,17 +110,58 @@ class KernelsTest : public QObject {
   }
 
   void ownNormIsThePlainNormOfTheSum() {
+    const at::NoGradGuard no_gradients;
     at::manual_seed(1);
     for (const int width : {2, 64, 300}) {
       const at::Tensor x = at::randn({70, width}) + 5;
-      const at::Tensor gain = at::randn({width});
-      const at::Tensor bias = at::randn({width});
-      const auto plain = [&](const at::Tensor& sum) { return at::layer_norm(sum, width, {}, {}, 1e-2) * gain; };
+      const LayerNorm norm{at::randn({width}), at::randn({width}), 1e-2};
+      const auto plain = [&](const at::Tensor& sum) { return at::layer_norm(sum, width, {}, {}, 1e-2) * norm.gain; };
       for (const at::ScalarType type : {at::kFloat, at::kBFloat16}) {
         const at::Tensor other = at::randn_like(x).to(type);
-        VERIFY_BELOW(largest_difference(cpu_norm(x, other, gain, bias, 1e-2), plain(x.to(at::kDouble) + other) + bias),
-                     2e-5);
-        VERIFY_BELOW(largest_difference(cpu_norm(other, {}, gain, {}, 1e-2), plain(other.to(at::kDouble))), 2e-5);
+        const at::Tensor sum = x.to(at::kDouble) + other;
+        for (const Carried carried : {Carried::norm, Carried::sum}) {
+          const Stream found = cpu_norm(x, other, {}, norm, carried);
+          VERIFY_BELOW(largest_difference(found.input, plain(sum) + norm.bias), 2e-5);
+          VERIFY_BELOW(largest_difference(found.residual, carried == Carried::sum ? sum : found.input), 2e-6);
+        }
+        const Stream alone = cpu_norm(other, {}, {}, {norm.gain, {}, 1e-2});
+        VERIFY_BELOW(largest_difference(alone.residual, plain(other.to(at::kDouble))), 2e-5);
+      }
+    }
+  }
+
+  void ownNormHasThePlainGradients() {
+    at::manual_seed(7);
+    constexpr int rows = 131, width = 70;
+    // Directions that bf16 holds exactly, so that only the addend's gradient is rounded.
+    const at::Tensor directions = at::randn({2, rows, width}).to(at::kBFloat16).to(at::kDouble);
+    for (const auto& [type, rounding] : std::map<at::ScalarType, double>{{at::kFloat, 0}, {at::kBFloat16, 0x1p-8}}) {
+      const std::vector<at::Tensor> inputs = {(at::randn({rows, width}) + 5).requires_grad_(),
+                                              at::randn({rows, width}).to(type).requires_grad_(),
+                                              at::randn({width}).requires_grad_(), at::randn({width}).requires_grad_()};
+      for (const Dropout dropout : {Dropout{}, Dropout{0.3, 5}}) {
+        for (const Carried carried : {Carried::norm, Carried::sum}) {
+          for (const int used : {1, 2, 3}) {  // the input, the residual, or both
+            const auto results = [&](const Stream& stream) {
+              std::vector<at::Tensor> terms;
+              if (used & 1) terms.push_back((stream.input * directions[0]).sum());
+              if (used & 2) terms.push_back((stream.residual * directions[1]).sum());
+              auto all =
+                  torch::autograd::grad({at::stack(terms).sum()}, inputs, {}, false, false, /*allow_unused=*/true);
+              for (at::Tensor& part : all) part = part.defined() ? part : at::zeros({width});
+              all.insert(all.end(), {stream.residual, stream.input});
+              return all;
+            };
+            const at::Tensor sum = inputs[0] + drop(inputs[1].to(at::kDouble), dropout);
+            const at::Tensor normed = at::layer_norm(sum, width, {}, {}, 1e-2) * inputs[2] + inputs[3];
+            const auto wanted = results({carried == Carried::sum ? sum : normed, normed});
+            const auto found = results(cpu_norm(inputs[0], inputs[1], dropout, {inputs[2], inputs[3], 1e-2}, carried));
+            for (std::size_t i = 0; i < wanted.size(); ++i) {
+              const double share = 2e-6 + (found[i].scalar_type() == type ? 2 * rounding : 0);
+              VERIFY_BELOW(largest_difference(found[i], wanted[i]), share * (1 + wanted[i].abs().max().item<double>()));
+            }
+          }
+        }
       }
     }
   }
